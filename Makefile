@@ -29,12 +29,12 @@ lint: .venv/.test-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/snakefmt --check Snakefile rules
-	$(BIN)/snakemake --lint
+	$(BIN)/snakefmt --check Snakefile rules benchmark/rules
+	$(BIN)/snakemake benchmark --lint
 
 format: .venv/.test-installed
 	$(BIN)/ruff format .
-	$(BIN)/snakefmt Snakefile rules
+	$(BIN)/snakefmt Snakefile rules benchmark/rules
 
 schema: .venv/.installed
 	$(BIN)/python -m dcut.workflow.schema > config/config.schema.yaml

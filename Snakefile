@@ -23,19 +23,9 @@ rule all:
         receipts=[PLAN.receipt(name) for name in PLAN.contrasts],
 
 
-if not (IS_MODULE or IS_LAUNCHED):
+if not IS_MODULE and asks_for_benchmark():
 
-    include: "rules/data.smk"
-    include: "rules/paper_runs.smk"
-    include: "rules/paper_exhibits.smk"
-    include: "rules/benchmark.smk"
-    include: "rules/tags.smk"
-
-    rule benchmark:
-        input:
-            thinning=rules.benchmark_thinning.input,
-            tags=rules.benchmark_tags.input,
-            paper=rules.benchmark_bei2016.input if BENCHMARK.preset else [],
+    include: "benchmark/rules/all.smk"
 
 
 onstart:

@@ -54,6 +54,13 @@ wildcard_constraints:
     stop=r"\d+",
 
 
+def asks_for_benchmark():
+    """Whether the command line names one of the benchmark's rules or files. Only a clone has them."""
+    text = "".join(path.read_text("utf-8") for path in HOME.glob("benchmark/rules/*.smk"))
+    names = set(re.findall(r"^rule (\w+):", text, re.MULTILINE))
+    return any(names.intersection(re.split("[/:=]", argument)) for argument in sys.argv[1:])
+
+
 def users_files(wildcards):
     """Their times do not matter where their contents are in the key."""
     return list(map(local if IS_MODULE else ancient, PLAN.declared_inputs(wildcards.contrast)))

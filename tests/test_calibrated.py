@@ -4,13 +4,13 @@ import dcut
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.benchmark.cohorts import load_cohort, read_dataset
-from dcut.benchmark.methods import score_method
-from dcut.benchmark.thinning import Setting, Trial, draw_trial
 from dcut.discovery.calibration import any_change_pvalue, pooled_pvalues
 from dcut.discovery.combination import learn
 from dcut.discovery.pvalues import benjamini_hochberg
 from dcut.discovery.tails import level_size, levels, tail_counts
+from dcut_benchmark.fdr.cohorts import load_cohort, read_dataset
+from dcut_benchmark.fdr.thinning import Setting, Trial, draw_trial
+from dcut_benchmark.methods import score_method
 from scipy import stats
 
 

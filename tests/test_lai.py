@@ -9,10 +9,10 @@ import pytest
 from dcut.attributes import lai
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import distinct_profiles
-from dcut.benchmark.tags_simulation import simulate_libraries
 from dcut.inputs.experiment import Experiment
 from dcut.inputs.labellings import draw_labellings
 from dcut.options import Options
+from dcut_benchmark.lai2010.simulation import simulate_libraries
 from scipy import stats
 
 LABELS = np.arange(8) >= 4

@@ -8,13 +8,13 @@ import dcut
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.benchmark.paper import runs
-from dcut.benchmark.paper.comparison import Mean, discovery_curves, join_runs, summary
-from dcut.benchmark.paper.exhibits.verdicts import at_most, beats, equals, share
-from dcut.benchmark.paper.settings import DC, EXHIBITS
-from dcut.benchmark.paper.simulation import two_groups
-from dcut.benchmark.plan import BenchmarkPlan
-from dcut.benchmark.rivals import RIVALS, RivalFailedError
+from dcut_benchmark.bei2016 import runs
+from dcut_benchmark.bei2016.comparison import Mean, discovery_curves, join_runs, summary
+from dcut_benchmark.bei2016.exhibits.verdicts import at_most, beats, equals, share
+from dcut_benchmark.bei2016.settings import DC, EXHIBITS
+from dcut_benchmark.bei2016.simulation import two_groups
+from dcut_benchmark.plan import BenchmarkPlan
+from dcut_benchmark.rivals import RIVALS, RivalFailedError
 from running import snakemake
 from scipy import stats
 

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut import InputError
-from dcut.benchmark.paper import seqc
-from dcut.benchmark.paper.fitting import bootstrap, fit_models
-from dcut.benchmark.paper.mixtures import fit_mixtures
-from dcut.benchmark.paper.models import Models
-from dcut.benchmark.paper.settings import Setting
-from dcut.benchmark.paper.simulation import Simulation, fold_change_sd, log_fold_changes
+from dcut_benchmark.bei2016 import seqc
+from dcut_benchmark.bei2016.fitting import bootstrap, fit_models
+from dcut_benchmark.bei2016.mixtures import fit_mixtures
+from dcut_benchmark.bei2016.models import Models
+from dcut_benchmark.bei2016.settings import Setting
+from dcut_benchmark.bei2016.simulation import Simulation, fold_change_sd, log_fold_changes
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays

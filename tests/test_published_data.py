@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut import InputError
-from dcut.benchmark.cohorts import read_dataset
-from dcut.benchmark.published.datasets import READERS, write_dataset
-from dcut.benchmark.published.sources import DATASETS, address, fetch, sources
+from dcut_benchmark.fdr.cohorts import read_dataset
+from dcut_benchmark.published.datasets import READERS, write_dataset
+from dcut_benchmark.published.sources import DATASETS, address, fetch, sources
 from running import snakemake
 
 NEVER_FETCHED = {"seqc_agr", "GSE34099", "GSE49114"}

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut import InputError
-from dcut.benchmark.rivals import poissonseq, run_rival, tspm
-from dcut.benchmark.ruv import ruvg
+from dcut_benchmark.bei2016.ruv import ruvg
+from dcut_benchmark.rivals import poissonseq, run_rival, tspm
 from scipy import stats
 
 LABELS = np.arange(8) >= 4

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 from conftest import require
-from dcut.benchmark import speed_data
 from dcut.validation import parse_options
 from dcut.workflow import resources
 from dcut.workflow.chunks import chunk_names, r_jobs, share
 from dcut.workflow.plan import plan_run
 from dcut.workflow.shape import Shape, guess_shape
+from dcut_benchmark.speed import data as speed_data
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import small_study, snakemake, write_study

@@ -9,7 +9,7 @@ import yaml
 from conftest import ROOT, require
 from dcut import InputError
 from dcut.attributes.r.session import r_function
-from dcut.benchmark.rivals import RIVALS, RivalFailedError, RivalUnavailableError, run_rival
+from dcut_benchmark.rivals import RIVALS, RivalFailedError, RivalUnavailableError, run_rival
 
 NOT_IN_DEBIAN = {"bayseq", "nbpseq", "odp"}
 RUNNABLE = [name for name, rival in RIVALS.items() if not rival.obstacle]
@@ -121,9 +121,9 @@ def test_without_r_and_numba_the_rivals_are_listed_and_unavailable():
     code = """if True:
         import sys
         sys.modules.update(rpy2=None, numba=None)
-        from dcut.benchmark.rivals import RIVALS, RivalUnavailableError
+        from dcut_benchmark.rivals import RIVALS, RivalUnavailableError
         assert len(RIVALS) == 13 and "numpy" not in sys.modules
-        from dcut.benchmark.rivals import run_rival
+        from dcut_benchmark.rivals import run_rival
         try:
             run_rival("voom", [[1, 2, 3, 4]], [0, 0, 1, 1], 0)
         except RivalUnavailableError as error:
@@ -159,7 +159,9 @@ def test_bad_input_is_refused(name, counts, labels, message):
 @pytest.mark.parametrize("name", RIVALS)
 def test_the_environment_lists_the_packages(name):
     rival = RIVALS[name]
-    listed = yaml.safe_load((ROOT / "envs" / rival.environment).read_text())["dependencies"]
+    listed = yaml.safe_load((ROOT / "benchmark/envs" / rival.environment).read_text())[
+        "dependencies"
+    ]
     names = {entry.split()[0] for entry in listed if isinstance(entry, str)}
     for package in map(str.lower, rival.packages):
         assert {f"r-{package}", f"bioconductor-{package}"} & names

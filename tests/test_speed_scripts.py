@@ -8,7 +8,7 @@ from running import execute, small_study
 
 
 def test_speed_prints_its_tables(data):
-    command = [sys.executable, "-m", "dcut.benchmark.speed", "cores", "--data", data]
+    command = [sys.executable, "-m", "dcut_benchmark.speed", "cores", "--data", data]
     lines = execute([*command, "--shrink", "40"]).stdout.splitlines()
     rows = [line.strip("| ").split(" | ") for line in lines if line.startswith("|")]
     assert [row[0] for row in rows] == ["part", "---", "attributes", "analyze"]
@@ -22,7 +22,13 @@ def test_r_overhead_counts_the_fits_of_its_run(tmp_path):
     counts, samples = small_study(200)
     counts.to_csv(tmp_path / "counts.tsv.gz", sep="\t")
     samples.to_csv(tmp_path / "samples.tsv", sep="\t")
-    command = [sys.executable, "-m", "dcut.benchmark.r_overhead", tmp_path, "--reference=control"]
+    command = [
+        sys.executable,
+        "-m",
+        "dcut_benchmark.speed.r_overhead",
+        tmp_path,
+        "--reference=control",
+    ]
     found = json.loads(execute([*command, "--permutations=1", "--timed=1"]).stdout)
     assert found["labellings"] == 3
     assert list(found["seconds_per_fit"]) == ["voom", "ranksum", "deseq2"]

@@ -1,4 +1,4 @@
-"""The rules of rules/tags.smk, on a local copy of GEO's layout and on small simulated libraries."""
+"""Lai's benchmark rules, on a local copy of GEO's layout and on small simulated libraries."""
 
 import gzip
 import subprocess
@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 import yaml
 from conftest import ROOT
-from dcut.benchmark.tags_fdr import METHODS
-from dcut.benchmark.tags_files import GSE10782, download_gse10782, write_libraries
-from dcut.benchmark.tags_simulation import simulate_libraries
 from dcut.inputs.filters import wide_range
 from dcut.inputs.normalization import equal_totals
+from dcut_benchmark.lai2010.fdr import METHODS
+from dcut_benchmark.lai2010.files import GSE10782, download_gse10782, write_libraries
+from dcut_benchmark.lai2010.simulation import simulate_libraries
 
 
 def snakemake(folder, settings, *targets):

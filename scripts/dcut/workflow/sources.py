@@ -22,7 +22,7 @@ def package_files(package: Path) -> list[Path]:
     found = []
     for path in sorted(package.rglob("[!.]*")):
         relative = path.relative_to(package)
-        apart = relative.is_relative_to("benchmark") or relative.is_relative_to("workflow/files")
+        apart = relative.is_relative_to("workflow/files")
         if not apart and "__pycache__" not in relative.parts and path.is_file():
             found.append(relative)
     return found

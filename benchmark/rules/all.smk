@@ -1,0 +1,17 @@
+# Needs what rules/common.smk defines. Makes the target `benchmark`, with one part per study.
+
+sys.path.insert(0, str(HOME / "benchmark/scripts"))
+
+
+include: "data.smk"
+include: "bei2016_runs.smk"
+include: "bei2016_exhibits.smk"
+include: "fdr.smk"
+include: "lai2010.smk"
+
+
+rule benchmark:
+    input:
+        thinning=rules.benchmark_thinning.input,
+        tags=rules.benchmark_tags.input,
+        paper=rules.benchmark_bei2016.input if BENCHMARK.preset else [],

@@ -1,0 +1,1 @@
+"""FDR and power on real samples, beside the standard tools."""

@@ -1,0 +1,49 @@
+"""The product's own methods on a drawn experiment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from dcut.arrays import Floats
+from dcut.attributes import compute_attributes
+from dcut.discovery import bei2016, load_method
+from dcut.inputs.study import build_experiment
+from dcut.validation import parse_options
+
+from dcut_benchmark.fdr.thinning import Trial
+from dcut_benchmark.scoring import TARGETS, score
+
+
+class Analysis:
+    """A trial's attributes, computed once, with default options but for the `chosen` ones."""
+
+    def __init__(self, trial: Trial, **chosen: Any) -> None:
+        given = {"reference": "a", "data_type": trial.data_type, "cores": 1, **chosen}
+        self.options, self.features = parse_options(given), len(trial.ids)
+        self.experiment, self.kept, _ = build_experiment(
+            trial.values, trial.ids, trial.labels, trial.blocks, self.options
+        )
+        self.method = load_method(self.options)
+        self.labellings = self.method.plan(self.experiment, self.options)
+        self.tables, _ = compute_attributes(self.experiment, self.labellings.rows, self.options)
+
+    def levels(self, targets: Sequence[float], attributes: Sequence[str] = ()) -> list[Floats]:
+        """For each target, levels that are at most the target for just the features called at it,
+        from some or all attributes. They rank the features, except under bei2016."""
+        tables = {name: self.tables[name] for name in attributes or self.tables}
+        if self.options.method == "bei2016":  # its boundary depends on the target
+            calls = bei2016.calls_at(self.labellings, tables, self.options, list(targets))
+            return [self._spread(np.where(called != 0, 0.0, np.nan)) for called in calls]
+        found = self.method.discover(self.experiment, self.labellings, tables, self.options)
+        return [self._spread(found.padj)] * len(targets)
+
+    def _spread(self, tested: Floats) -> Floats:
+        values = np.full(self.features, np.nan)
+        values[self.kept] = tested
+        return values
+
+
+def score_method(trial: Trial, **chosen: Any) -> list[dict[str, float]]:
+    """True and false calls at each target."""
+    pairs = zip(Analysis(trial, **chosen).levels(TARGETS), TARGETS, strict=True)
+    return [score(levels, trial.truth, [target])[0] for levels, target in pairs]

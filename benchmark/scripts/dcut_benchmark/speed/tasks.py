@@ -1,0 +1,125 @@
+"""The timings that are taken inside Python. Each task gets a fresh process and prints JSON."""
+
+import json
+import statistics
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import dcut
+import pandas as pd
+from dcut import analysis
+from dcut.attributes import compute_attributes
+from dcut.validation import parse_options
+from threadpoolctl import threadpool_limits
+
+from dcut_benchmark.speed.data import Shape, real, simulated
+
+DESEQ2 = """
+function(counts, treated) {
+    samples <- data.frame(condition = factor(treated))
+    data <- DESeq2::DESeqDataSetFromMatrix(counts, samples, ~ condition)
+    DESeq2::results(DESeq2::DESeq(data, quiet = TRUE))
+}
+"""
+
+
+def seconds(action: Callable[[], object], repeats: int = 1) -> float:
+    """The median wall-clock time of the action."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def write(folder: str, shape: list[Any] | None, data: str, genes: int) -> None:
+    """Write a simulated experiment, or without a shape the real one."""
+    counts, sheet = simulated(Shape(*shape)) if shape else real(Path(data), genes)
+    counts.to_csv(Path(folder, "counts.tsv"), sep="\t")
+    sheet.to_csv(Path(folder, "samples.tsv"), sep="\t")
+
+
+def attributes(
+    files: list[str], options: dict[str, Any], modules: list[str], repeats: int
+) -> dict[str, Any]:
+    """Per module of dcut.attributes: seconds to prepare, and the median for one labelling."""
+    study, labellings = analysis.prepare(*_read(files), parse_options(options))
+    times: dict[str, Any] = {"labellings": len(labellings.rows)}
+    for module in modules:
+        prepare = import_module(f"dcut.attributes.{module}").prepare
+        statistic = prepare(study.experiment)
+        statistic(labellings.rows[0])  # loads the compiled code, or R's packages
+        each = [seconds(partial(statistic, labels)) for labels in labellings.rows[:repeats]]
+        del statistic
+        once = seconds(partial(prepare, replace(study.experiment)))
+        times[module] = {"prepare": once, "labelling": statistics.median(each)}
+    return times
+
+
+def analyze(files: list[str], options: dict[str, Any], repeats: int) -> dict[str, Any]:
+    """Seconds for `dcut.analyze` on DataFrames, after a small run has loaded the code."""
+    counts, sheet = _read(files)
+    dcut.analyze(counts.iloc[:1000], sheet, **options | {"permutations": 8})
+    return {"seconds": seconds(partial(dcut.analyze, counts, sheet, **options), repeats)}
+
+
+def growth(files: list[str], options: dict[str, Any]) -> dict[str, Any]:
+    """As `analyze`, with the most bytes that it holds at once, the interpreter's own left out."""
+    measured, tables = analyze(files, options, 1), _read(files)
+    tracemalloc.start()
+    dcut.analyze(*tables, **options)
+    return measured | {"bytes": tracemalloc.get_traced_memory()[1]}
+
+
+def threads(files: list[str], options: dict[str, Any], repeats: int) -> dict[str, list[float]]:
+    """Seconds on one and on two cores, for the attributes alone and for all of `dcut.analyze`."""
+    counts, sheet = _read(files)
+    study, labellings = analysis.prepare(counts, sheet, parse_options(options))
+    dcut.analyze(counts, sheet, **options)
+
+    def attributes_alone(cores: int) -> None:
+        fresh = replace(study.experiment)  # without the strata fitted to the last one
+        compute_attributes(fresh, labellings.rows, parse_options(options | {"cores": cores}))
+
+    def whole(cores: int) -> None:
+        dcut.analyze(counts, sheet, **options | {"cores": cores})
+
+    times = {}
+    for name, part in (("attributes", attributes_alone), ("analyze", whole)):
+        # In turns, so that a change in the machine's speed affects both alike.
+        pairs = [[seconds(partial(part, cores)) for cores in (1, 2)] for _ in range(repeats)]
+        times[name] = [statistics.median(column) for column in zip(*pairs, strict=True)]
+    return times
+
+
+def deseq2(files: list[str], repeats: int) -> float:
+    """Seconds for one plain DESeq2 analysis, with the package already loaded."""
+    from dcut.attributes.r.session import r_function
+
+    counts, sheet = _read(files)
+    run = r_function("deseq2", DESEQ2, "DESeq2")
+    treated = (sheet["condition"] == "treated").to_numpy()
+    run(counts.to_numpy()[::20], treated)
+    return seconds(partial(run, counts.to_numpy(), treated), repeats)
+
+
+def _read(files: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    counts, sheet = (pd.read_csv(file, sep="\t", index_col=0) for file in files)
+    return counts, sheet
+
+
+TASKS: dict[str, Callable[..., Any]] = {
+    task.__name__: task for task in (write, attributes, analyze, growth, threads, deseq2)
+}
+
+if __name__ == "__main__":
+    with threadpool_limits(1, "blas"):
+        print(json.dumps(TASKS[sys.argv[1]](*json.loads(sys.argv[2]))))

@@ -1,0 +1,13 @@
+"""Rule `compare_thinning_runs`."""
+
+from typing import Any
+
+import pandas as pd
+from dcut_benchmark.fdr.runs import compare
+from dcut_benchmark.job import benchmark_job
+
+snakemake: Any
+
+with benchmark_job(snakemake):
+    runs = pd.concat(pd.read_csv(path, sep="\t") for path in snakemake.input)
+    compare(runs).to_csv(snakemake.output[0], sep="\t", index=False, float_format="%.4g")

@@ -1,1 +1,0 @@
-"""Data generators, peers and scoring for the benchmarks. The product imports none of it."""
