@@ -55,9 +55,9 @@ wildcard_constraints:
 
 
 def asks_for_benchmark():
-    """Whether the command line names one of the benchmark's rules or files. Only a clone has them."""
+    """Whether the command line names a benchmark target or file. Only a clone has any."""
     text = "".join(path.read_text("utf-8") for path in HOME.glob("benchmark/rules/*.smk"))
-    names = set(re.findall(r"^rule (\w+):", text, re.MULTILINE))
+    names = set(re.findall(r"^rule\s(\w+):", text, re.MULTILINE))
     return any(names.intersection(re.split("[/:=]", argument)) for argument in sys.argv[1:])
 
 
