@@ -5,6 +5,7 @@ PYTHON ?= python3
 PYTEST_ARGS ?=
 BIN := .venv/bin
 EXECUTORS := .tools/executors/.installed
+H5AD := .tools/h5ad/.installed
 CONDA := .tools/conda/condabin/conda
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
 R_PACKAGES := "DESeq2", "limma", "edgeR", "samr", "sva", "statmod", "DESeq", "EBSeq"
@@ -24,6 +25,7 @@ example: .venv/.installed
 
 test: setup lint
 	$(BIN)/pytest $(PYTEST_ARGS)
+	PYTHONPATH=$(CURDIR)/$(dir $(H5AD)) $(BIN)/pytest -m h5ad
 
 lint: .venv/.test-installed
 	$(BIN)/ruff check .
@@ -54,7 +56,7 @@ slurm:
 chromium:
 	@command -v chromium >/dev/null || $(call apt_install,chromium,Chromium)
 
-setup: r chromium git slurm .venv/.test-installed $(CONDA) $(EXECUTORS)
+setup: r chromium git slurm .venv/.test-installed $(CONDA) $(EXECUTORS) $(H5AD)
 
 r:
 	@Rscript -e 'for (name in c($(R_PACKAGES))) packageVersion(name)' 2>/dev/null \
@@ -84,4 +86,10 @@ $(EXECUTORS): pyproject.toml | .venv/.test-installed
 		snakemake-executor-plugin-slurm snakemake-executor-plugin-slurm-jobstep
 	$(BIN)/pip install --quiet --no-deps --upgrade --target $(@D)/cluster-generic \
 		snakemake-executor-plugin-cluster-generic
+	@touch $@
+
+# The extra `h5ad`. In .venv, it would hold pandas back.
+$(H5AD): pyproject.toml | .venv/.test-installed
+	rm -rf $(@D)
+	$(BIN)/pip install --quiet --no-compile --target $(@D) anndata h5py
 	@touch $@

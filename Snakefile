@@ -2,7 +2,7 @@
 
 from snakemake.utils import min_version
 
-min_version("9.10")
+min_version("9.17")
 
 # A workflow that uses this one as a module keeps the default target that it has.
 NO_TARGET_YET = workflow.default_target is None

@@ -7,6 +7,7 @@ import sys
 import pandas as pd
 from conftest import ROOT
 from dcut.example import simulate
+from dcut.inputs.rows import EXACT_FLOATS
 
 QUICK = {"attributes": "ranksum,student_t", "permutations": 20}
 """Options that keep a run short where the statistics are not what is tested."""
@@ -55,7 +56,7 @@ def read_results(folder):
         converters={"feature": str},
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
+        **EXACT_FLOATS,
     )
     return table.set_index("feature"), json.loads((folder / "summary.json").read_text("utf-8"))
 

@@ -9,6 +9,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from dcut.inputs import rows
+from dcut.inputs.rows import EXACT_FLOATS
 from dcut.inputs.study import load_study, sample_files, treatment_of
 from dcut.options import Options
 from hypothesis import given, settings
@@ -257,6 +258,7 @@ def test_the_sheet_of_a_workbook_that_has_the_samples_is_read(load, tmp_path):
 
 
 @pytest.mark.parametrize("layered", [False, True])
+@pytest.mark.h5ad
 def test_anndata(load, tmp_path, layered):
     anndata = pytest.importorskip("anndata")
     sparse = pytest.importorskip("scipy.sparse")
@@ -336,7 +338,7 @@ def alternating(samples):
         ("r_write_table_default.txt", 0, {"sep": " "}),
         ("r_write_table_tab.txt", 0, {}),
         ("salmon.merged.gene_counts.tsv", 1, {}),
-        ("GSE20986_series_matrix.txt.gz", 0, {"comment": "!", "float_precision": "round_trip"}),
+        ("GSE20986_series_matrix.txt.gz", 0, {"comment": "!", **EXACT_FLOATS}),
     ],
 )
 def test_tables_as_programs_wrote_them(load, data, name, first_sample, parsing):

@@ -15,6 +15,10 @@ from dcut.inputs.numerals import MISSING
 
 BATCH_CELLS = 2_000_000
 
+PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
+EXACT_FLOATS: dict[str, Any] = {"float_precision": "round_trip"} if PANDAS < (3, 1) else {}
+"""Older pandas gets the last digit wrong by default. From 3.1 it is exact, and warns if asked."""
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -39,8 +43,8 @@ class Batch:
                 keep_default_na=False,
                 skipinitialspace=True,
                 decimal=decimal,
-                float_precision="round_trip",
                 low_memory=False,
+                **EXACT_FLOATS,
             )
         except pd.errors.ParserError as error:
             raise self._bad_quotes() from error
