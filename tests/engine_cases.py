@@ -4,9 +4,9 @@ from importlib import import_module
 
 import numpy as np
 import pandas as pd
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.labellings import draw_labellings
-from dcut.inputs.normalization import median_of_ratios
+from dcut.experiment import Experiment
+from dcut.preparation.labellings import draw_labellings
+from dcut.preparation.normalization import median_of_ratios
 
 CONTINUOUS = ("singh2002", "meth_gse38873")
 

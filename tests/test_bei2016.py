@@ -12,9 +12,9 @@ from dcut.discovery import bei2016
 from dcut.discovery.boundary import DOWN, UP, Ranking, search
 from dcut.discovery.evidence import Evidence
 from dcut.discovery.weights import weight_grid
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.labellings import Labellings
+from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings
 from scipy.stats import rankdata
 
 ESTIMATES = {

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut.attributes import custom
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 from scipy import stats
 
 LABELS = np.array([False, True, False, True])

@@ -14,8 +14,8 @@ from dcut.attributes.native.nb_dispersion import line_search
 from dcut.attributes.native.nb_means import glm_fit
 from dcut.attributes.native.sam_t import fudge_factor
 from dcut.attributes.native.simd import WIDTH, packs, to_lanes, to_packs
-from dcut.inputs.labellings import draw_labellings
 from dcut.jit import kernel
+from dcut.preparation.labellings import draw_labellings
 from dcut.threads import thread_map
 from engine_cases import case, experiment_of, prepare
 from scipy import optimize, special, stats

@@ -4,7 +4,7 @@ import dcut
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.inputs.labellings import draw_labellings
+from dcut.preparation.labellings import draw_labellings
 
 
 @pytest.mark.parametrize(

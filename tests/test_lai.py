@@ -9,9 +9,9 @@ import pytest
 from dcut.attributes import lai
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import distinct_profiles
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.labellings import draw_labellings
+from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.preparation.labellings import draw_labellings
 from dcut_benchmark.lai2010.simulation import simulate_libraries
 from scipy import stats
 

@@ -7,8 +7,9 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.inputs.study import build_experiment, load_study
 from dcut.options import Options
+from dcut.preparation.features import build_experiment
+from dcut.preparation.study import load_study
 
 
 def load(counts, sheet, **options):

@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 from dcut.inputs import rows
 from dcut.inputs.rows import EXACT_FLOATS
-from dcut.inputs.study import load_study, sample_files, treatment_of
+from dcut.inputs.sheet import sample_files
 from dcut.options import Options
+from dcut.preparation.study import load_study, treatment_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

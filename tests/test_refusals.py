@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 from dcut import InputError
 from dcut.inputs import limits, rows
-from dcut.inputs.study import load_study
 from dcut.options import Options
+from dcut.preparation.study import load_study
 
 SHEET = "sample,condition,pair\na1,A,x\na2,A,y\nb1,B,x\nb2,B,y\n"
 HEADER = "gene,a1,a2,b1,b2\n"

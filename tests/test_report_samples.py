@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.inputs.study import load_study
+from dcut.preparation.study import load_study
 from dcut.report.numbers import similarity, suspects
 from dcut.report.sample_checks import check_samples
 from dcut.validation import parse_options

@@ -5,7 +5,7 @@ import pytest
 from dcut.attributes import sphered
 from dcut.attributes.covariance import centred, fit_covariance
 from dcut.discovery.breadth import measure_breadth
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 from scipy import stats
 
 

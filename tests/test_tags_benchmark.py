@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 import yaml
 from conftest import ROOT
-from dcut.inputs.filters import wide_range
-from dcut.inputs.normalization import equal_totals
+from dcut.preparation.filters import wide_range
+from dcut.preparation.normalization import equal_totals
 from dcut_benchmark.lai2010.fdr import METHODS
 from dcut_benchmark.lai2010.files import GSE10782, download_gse10782, write_libraries
 from dcut_benchmark.lai2010.simulation import simulate_libraries

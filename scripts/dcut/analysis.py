@@ -1,10 +1,8 @@
 """One contrast, in this process."""
 
 import logging
-from pathlib import Path
 from typing import Any
 
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from dcut.attributes import (
@@ -16,17 +14,16 @@ from dcut.attributes import (
 from dcut.attributes.table import AttributeTable
 from dcut.discovery import load_method
 from dcut.discovery.outcome import Discovery
-from dcut.inputs.labellings import Labellings
-from dcut.inputs.study import Study, load_study
+from dcut.inputs.reading import Source
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings
+from dcut.preparation.study import Study, load_study
 from dcut.results import Result, build_result
 from dcut.validation import parse_options
 
 __all__ = ["Result", "analyze", "conclude", "prepare"]
 
 logger = logging.getLogger(__name__)
-
-Source = pd.DataFrame | str | Path
 
 
 def analyze(counts: Source | None, samples: Source, **options: Any) -> Result:

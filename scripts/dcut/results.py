@@ -9,9 +9,9 @@ import pandas as pd
 from dcut.arrays import Floats
 from dcut.attributes.table import AttributeTable
 from dcut.discovery.outcome import Discovery
-from dcut.inputs.labellings import Labellings
-from dcut.inputs.study import Study
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings
+from dcut.preparation.study import Study
 from dcut.versions import python_versions
 
 FORMAT_VERSION = 1

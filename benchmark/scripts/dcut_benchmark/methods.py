@@ -7,7 +7,7 @@ import numpy as np
 from dcut.arrays import Floats
 from dcut.attributes import compute_attributes
 from dcut.discovery import bei2016, load_method
-from dcut.inputs.study import build_experiment
+from dcut.preparation.features import build_experiment
 from dcut.validation import parse_options
 
 from dcut_benchmark.fdr.thinning import Trial

@@ -14,7 +14,7 @@ from dcut.arrays import Bools, Floats
 from dcut.attributes import scales
 from dcut.attributes.table import AttributeTable, Statistic, collect
 from dcut.errors import InputError
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 from dcut.options import ATTRIBUTES, R_ATTRIBUTES, Options
 from dcut.progress import collected_warnings, with_progress
 from dcut.threads import thread_map

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from dcut.arrays import Floats, Ints
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 
 MAX_RANK = 40  # factors; more samples than this cost time in proportion, not squared
 FEATURES_PER_FACTOR = 20

@@ -16,7 +16,7 @@ from dcut.arrays import Bools, Floats
 from dcut.attributes import Spec
 from dcut.attributes.table import Statistic
 from dcut.errors import InputError
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 
 
 def name_of(spec: Spec) -> str:

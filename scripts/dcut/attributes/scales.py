@@ -7,7 +7,7 @@ import numpy as np
 
 from dcut.arrays import Floats, Ints
 from dcut.errors import InputError
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 
 logger = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from dcut.attributes.native.moderation import moderate
 from dcut.attributes.native.quantiles import median
 from dcut.attributes.null_fit import fit_null
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 
 # Real variances have a longer upper tail than the fitted prior, which would over-shrink them.
 PRIOR_WEIGHT = 0.6

@@ -5,9 +5,9 @@ from typing import Protocol, cast
 
 from dcut.attributes.table import AttributeTable
 from dcut.discovery.outcome import Discovery
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.labellings import Labellings
+from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings
 
 
 class Method(Protocol):

@@ -12,9 +12,9 @@ from dcut.discovery.evidence import Evidence
 from dcut.discovery.outcome import Discovery
 from dcut.discovery.weights import weight_grid
 from dcut.errors import InputError
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.labellings import Labellings, draw_labellings
+from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings, draw_labellings
 from dcut.threads import thread_map
 
 CAVEAT = (

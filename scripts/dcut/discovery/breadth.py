@@ -7,7 +7,7 @@ import numpy as np
 from dcut.arrays import Floats, Singles
 from dcut.attributes.covariance import centred, stratify
 from dcut.attributes.sphered import sphered_test
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 
 ROTATIONS = 4000
 CAUTION = 20  # real hidden factors follow the labels more often than random directions do

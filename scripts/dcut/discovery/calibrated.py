@@ -15,9 +15,9 @@ from dcut.discovery.outcome import Discovery
 from dcut.discovery.pvalues import benjamini_hochberg
 from dcut.discovery.spreads import common, spreads, steady
 from dcut.errors import InputError
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.labellings import Labellings, draw_labellings
+from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings, draw_labellings
 from dcut.threads import started
 
 MIN_PERMUTATIONS = 7  # what four pairs have, the smallest design whose FDR was measured to hold

@@ -7,9 +7,9 @@ from dcut.attributes.table import AttributeTable
 from dcut.discovery.outcome import Discovery
 from dcut.discovery.pvalues import benjamini_hochberg
 from dcut.errors import InputError
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.labellings import Labellings, draw_labellings
+from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings, draw_labellings
 
 # What the rule `tag_fdr` measured; the figures are in docs/lai2010.md.
 FDR_HOLDS = {

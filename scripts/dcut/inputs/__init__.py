@@ -1,1 +1,1 @@
-"""Tables and sample sheets become one validated experiment, with its labellings."""
+"""Files and DataFrames become a checked sample sheet and table; see `reading.read_inputs`."""

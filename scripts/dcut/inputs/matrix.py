@@ -9,47 +9,47 @@ import pandas as pd
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.delimited import first_batch, read_columns
-from dcut.inputs.design import Design
 from dcut.inputs.h5ad import read_h5ad
 from dcut.inputs.layout import find_layout
 from dcut.inputs.names import ID_TITLE, are_row_numbers, listing, match_samples, suggestion
 from dcut.inputs.numerals import NumberStyle, looks_numeric
+from dcut.inputs.sheet import Selection
 from dcut.inputs.table import Table, sample_values, texts, to_numbers
 
 ROWS_SHOWN = 100
 
 
-def read_matrix(source: pd.DataFrame | Path | str, design: Design, counts: bool) -> Table:
-    """The columns of the design's samples, and the text columns as annotation."""
+def read_matrix(source: pd.DataFrame | Path | str, selection: Selection, counts: bool) -> Table:
+    """The columns of the selected samples, and the text columns as annotation."""
     if isinstance(source, pd.DataFrame):
-        return _from_frame(source, "The table", design)
+        return _from_frame(source, "The table", selection)
     if not isinstance(source, Path | str):
         raise InputError(f"counts must be a DataFrame or a path, not {type(source).__name__}.")
     if Path(source).suffix.lower() == ".h5ad":
         frame, notes = read_h5ad(source, counts)
-        return _from_frame(frame, str(source), design).noting(*notes)
-    return _from_file(source, design, counts)
+        return _from_frame(frame, str(source), selection).noting(*notes)
+    return _from_file(source, selection, counts)
 
 
-def _from_file(path: Path | str, design: Design, counts: bool) -> Table:
-    layout, notes = find_layout(path, lambda cells: len(match_samples(design.listed, cells)))
+def _from_file(path: Path | str, selection: Selection, counts: bool) -> Table:
+    layout, notes = find_layout(path, lambda cells: len(match_samples(selection.listed, cells)))
     name, titles = layout.document.name, layout.titles
     first_cells = [
         line.split(layout.separator)[0].strip(' "') for _, line in layout.document.head()
     ]
-    columns, others = _sample_columns(name, titles, first_cells, design)
+    columns, others = _sample_columns(name, titles, first_cells, selection)
     batch = first_batch(layout)
     id_column, others = _id_column(name, titles, batch.top(ROWS_SHOWN).parse(), others)
     table, numeric = read_columns(batch, id_column, columns, others, counts)
     return table.noting(*notes, *_unused([titles[column] for column in numeric]))
 
 
-def _from_frame(frame: pd.DataFrame, name: str, design: Design) -> Table:
+def _from_frame(frame: pd.DataFrame, name: str, selection: Selection) -> Table:
     if frame.empty:
         raise InputError(f"{name} is empty.")
-    limits.check_size(name, len(frame), len(design.samples))
+    limits.check_size(name, len(frame), len(selection.among(selection.welcome)))
     titles, ids = list(texts(frame.columns)), texts(frame.index)
-    columns, others = _sample_columns(name, titles, list(ids[:ROWS_SHOWN]), design)
+    columns, others = _sample_columns(name, titles, list(ids[:ROWS_SHOWN]), selection)
     style = NumberStyle()
     textual = [column for column in others if to_numbers(frame.iloc[:, column], style)[1].any()]
     unindexed = frame.index.name is None and frame.index.dtype.kind == "i"
@@ -72,13 +72,13 @@ def _from_frame(frame: pd.DataFrame, name: str, design: Design) -> Table:
 
 
 def _sample_columns(
-    name: str, titles: list[str], first_cells: Sequence[str], design: Design
+    name: str, titles: list[str], first_cells: Sequence[str], selection: Selection
 ) -> tuple[dict[str, int], list[int]]:
     """The column of each sample of the contrast, and the columns that are no sample at all."""
-    found = match_samples(design.listed, titles)
+    found = match_samples(selection.listed, titles)
     taken = {column for columns in found.values() for column in columns}
     others = [column for column in range(len(titles)) if column not in taken]
-    if absent := [sample for sample in design.samples if sample not in found]:
+    if absent := [sample for sample in selection.needed if sample not in found]:
         if len(set(absent) & set(first_cells)) > 1:
             hint = "; its samples are rows, so transpose it"
         elif found:
@@ -90,11 +90,12 @@ def _sample_columns(
             f"{name} has no column for the sample{plural} {listing(absent)} of the sample "
             f"sheet{hint}."
         )
-    for sample in design.samples:
+    samples = selection.among(found)
+    for sample in samples:
         if len(found[sample]) > 1:
             positions = " and ".join(str(column + 1) for column in found[sample][:2])
             raise InputError(f"{name} has duplicate columns ({positions}) for sample {sample!r}.")
-    return {sample: found[sample][0] for sample in design.samples}, others
+    return {sample: found[sample][0] for sample in samples}, others
 
 
 def _id_column(

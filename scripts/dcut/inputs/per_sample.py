@@ -16,7 +16,7 @@ from dcut.inputs.documents import Document, documents
 from dcut.inputs.layout import Layout, is_comment, split, trimmed
 from dcut.inputs.names import ID_TITLE, columns_named, listing
 from dcut.inputs.numerals import MISSING, looks_numeric
-from dcut.inputs.sheet import FILE_COLUMN, Sheet
+from dcut.inputs.sheet import FILE_COLUMN, Selection, Sheet
 from dcut.inputs.table import Table, texts
 from dcut.options import Options
 
@@ -31,13 +31,15 @@ SEQUENCE = re.compile(r"[ACGTUN]+", re.IGNORECASE)
 ROWS_SHOWN = 100
 
 
-def read_sample_files(sheet: Sheet, samples: list[str], options: Options) -> Table:
+def read_sample_files(sheet: Sheet, selection: Selection, options: Options) -> Table:
     """Join the samples' files by feature id. Features are in the order of first appearance."""
     if not columns_named(FILE_COLUMN, sheet.titles):
         raise InputError(
             f"Set counts, or name each sample's file in a column '{FILE_COLUMN}' of the sample "
             "sheet."
         )
+    files = sheet.column(FILE_COLUMN).items()
+    samples = selection.among({sample for sample, name in files if (sheet.folder / name).is_file()})
     owners: dict[Path, str] = {}
     tables: list[Table] = []
     complete = False

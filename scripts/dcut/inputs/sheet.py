@@ -1,6 +1,7 @@
 """The sample sheet: one row of text per sample."""
 
 import re
+from collections.abc import Container
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -49,6 +50,22 @@ class Sheet:
         if empty := [sample for sample in samples if not cells[sample]]:
             raise InputError(f"{self.name}: column {title!r} is empty for sample {listing(empty)}.")
         return [cells[sample] for sample in samples]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """The samples to read: all that are `needed`, and the `welcome` ones that have values.
+
+    `listed` are all ids of the sheet; their columns are neither annotation nor unknown.
+    """
+
+    needed: list[str]
+    welcome: list[str] = field(default_factory=list)
+    listed: list[str]
+
+    def among(self, available: Container[str]) -> list[str]:
+        """The needed samples and the available welcome ones, in sorted order."""
+        return sorted([*self.needed, *(each for each in self.welcome if each in available)])
 
 
 def read_sheet(source: pd.DataFrame | Path | str, marker: str) -> Sheet:

@@ -10,9 +10,9 @@ from dcut.attributes.table import AttributeTable
 from dcut.discovery import calibrated, load_method
 from dcut.discovery.outcome import Discovery
 from dcut.errors import InputError
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.labellings import Labellings
+from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings
 from dcut.report.numbers.lists import adjusted_t_test, lowest_targets
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from dcut.arrays import Ints
 from dcut.attributes.table import AttributeTable
 from dcut.discovery.outcome import Discovery
-from dcut.inputs.labellings import Labellings
-from dcut.inputs.study import Study
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings
+from dcut.preparation.study import Study
 from dcut.report.comparisons import alone, called_from, plain_tools
 from dcut.report.findings import Diagnostics, Findings, assumed_broad
 from dcut.report.numbers.geometry import Cutoff, Plane, Rule, permuted

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dcut.inputs.filters import MIN_COUNT
 from dcut.options import R_ATTRIBUTES
+from dcut.preparation.filters import MIN_COUNT
 from dcut.report.citations import Bibliography
 from dcut.report.findings import Findings
 from dcut.report.listing import ANNOTATION_COLUMNS, cells, list_features, packed

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dcut.arrays import Bools, Floats, Ints
-from dcut.inputs.study import Study
+from dcut.preparation.study import Study
 from dcut.report.numbers import suspects
 from dcut.report.numbers.similarity import correlations, principal_components, without_blocks
 

@@ -138,7 +138,7 @@ def _contrast(given: dict[str, Any], settings: Settings, engine: str) -> Contras
 def _default_name(options: Options, samples: str) -> str:
     treatment = options.treatment
     if treatment is None:
-        from dcut.inputs.study import treatment_of
+        from dcut.preparation.study import treatment_of
 
         treatment = treatment_of(samples, options)
     levels = (treatment, str(options.reference))

@@ -77,7 +77,7 @@ def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]
     if all((work / file).exists() for file in PREPARED):
         return ""
 
-    from dcut.inputs.study import treatment_of
+    from dcut.preparation.study import treatment_of
     from dcut.workflow.preparation import announcement, read_contrast, save_contrast
 
     try:

@@ -64,7 +64,7 @@ class Plan:
     def _tables(self) -> list[str]:
         if self.settings.counts:
             return [self.settings.counts]
-        from dcut.inputs.study import sample_files
+        from dcut.inputs.sheet import sample_files
 
         return list(map(str, sample_files(str(self.settings.samples))))
 

@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from dcut.analysis import prepare
 from dcut.errors import InputError
-from dcut.inputs.labellings import Labellings
-from dcut.inputs.study import Study
 from dcut.options import Options
+from dcut.preparation.labellings import Labellings
+from dcut.preparation.study import Study
 from dcut.workflow.folders import file_digest, staged
 from dcut.workflow.plan import PREPARED
 from dcut.workflow.shape import Shape

@@ -12,7 +12,7 @@ import numpy as np
 
 from dcut.arrays import Bools
 from dcut.attributes.table import AttributeTable
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 from dcut.workflow.folders import staged
 
 

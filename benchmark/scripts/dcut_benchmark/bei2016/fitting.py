@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from dcut.arrays import Floats, Ints
-from dcut.inputs.normalization import median_of_ratios
+from dcut.preparation.normalization import median_of_ratios
 
 from dcut_benchmark.bei2016.mixtures import fit_mixtures
 from dcut_benchmark.bei2016.models import Models

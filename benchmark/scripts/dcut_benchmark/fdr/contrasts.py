@@ -5,7 +5,7 @@ from pathlib import Path
 import dcut
 import numpy as np
 import pandas as pd
-from dcut.inputs.normalization import median_of_ratios
+from dcut.preparation.normalization import median_of_ratios
 
 from dcut_benchmark.fdr.cohorts import read_dataset
 from dcut_benchmark.fdr.thinning import Setting

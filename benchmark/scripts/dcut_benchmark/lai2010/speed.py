@@ -19,9 +19,9 @@ from dcut.attributes.lai import base_statistic
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import distinct_profiles
 from dcut.discovery import lai2010
-from dcut.inputs.normalization import equal_totals
-from dcut.inputs.study import load_study
 from dcut.options import Options
+from dcut.preparation.normalization import equal_totals
+from dcut.preparation.study import load_study
 
 from dcut_benchmark.lai2010.simulation import simulate_libraries
 

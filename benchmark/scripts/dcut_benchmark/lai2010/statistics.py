@@ -7,10 +7,10 @@ import pandas as pd
 from dcut.arrays import Floats, Singles
 from dcut.attributes import attribute_table
 from dcut.discovery import lai2010
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.filters import wide_range
-from dcut.inputs.study import load_study
+from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.preparation.filters import wide_range
+from dcut.preparation.study import load_study
 from scipy.stats import shapiro
 
 from dcut_benchmark.lai2010.files import REFERENCE

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from dcut.errors import InputError
-from dcut.inputs.study import load_study
+from dcut.preparation.study import load_study
 from dcut.validation import parse_options
 
 CONTROL = "control"

@@ -6,7 +6,7 @@ of the authors' program. Unlike it, this never draws a labelling twice.
 
 import numpy as np
 from dcut.arrays import Bools, Floats
-from dcut.inputs.labellings import draw_labellings
+from dcut.preparation.labellings import draw_labellings
 from scipy import interpolate, optimize
 
 from dcut_benchmark.rivals.errors import RivalFailedError

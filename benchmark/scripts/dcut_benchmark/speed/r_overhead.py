@@ -20,7 +20,7 @@ from dcut.analysis import prepare
 from dcut.arrays import Bools
 from dcut.attributes import statistic_rows
 from dcut.attributes.r.session import r_function
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 from dcut.options import R_ATTRIBUTES
 from dcut.validation import parse_options
 

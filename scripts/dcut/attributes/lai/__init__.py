@@ -11,7 +11,7 @@ from dcut.arrays import Bools, Floats
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import Profiles, distinct_profiles
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 from dcut.options import Options
 
 logger = logging.getLogger(__name__)

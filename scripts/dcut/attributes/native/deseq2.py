@@ -18,7 +18,7 @@ from dcut.attributes.native.quantiles import mad
 from dcut.attributes.native.simd import to_lanes, to_packs
 from dcut.attributes.scales import deseq2_counts
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment, residual_df
+from dcut.experiment import Experiment, residual_df
 
 OUTLIER_SDS = 2
 

@@ -10,7 +10,7 @@ from dcut.attributes.native.linear import linear_model, ratio
 from dcut.attributes.native.moderation import moderate
 from dcut.attributes.scales import limma_values
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 
 
 def prepare(experiment: Experiment) -> Statistic:

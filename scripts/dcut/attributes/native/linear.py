@@ -8,7 +8,7 @@ import numpy as np
 from dcut.arrays import Bools, Floats, Ints
 from dcut.attributes.native.design import contrast_of, least_squares
 from dcut.attributes.native.simd import to_packs
-from dcut.inputs.experiment import residual_df
+from dcut.experiment import residual_df
 
 ROUNDING = 1e-26  # a variance this far below the squared effect is a rounding error of 0
 

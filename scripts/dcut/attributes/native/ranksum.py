@@ -5,7 +5,7 @@ import numpy as np
 from dcut.arrays import Bools, Floats, Ints
 from dcut.attributes.scales import sam_values
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 from dcut.jit import kernel
 
 

@@ -9,7 +9,7 @@ from dcut.attributes.native.design import antisymmetric
 from dcut.attributes.native.linear import linear_model, ratio
 from dcut.attributes.scales import centred, sam_values
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 
 CANDIDATES = np.arange(21) * 0.05
 WINDOWS = np.arange(101) * 0.01

@@ -7,7 +7,7 @@ from dcut.attributes.native.design import antisymmetric
 from dcut.attributes.native.linear import linear_model, ratio
 from dcut.attributes.scales import centred
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 
 
 def prepare(experiment: Experiment) -> Statistic:

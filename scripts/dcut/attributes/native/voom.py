@@ -19,7 +19,7 @@ from dcut.attributes.native.simd import WIDTH, maximum, minimum, packs, spread, 
 from dcut.attributes.native.tmm import tmm_library_sizes
 from dcut.attributes.scales import centred, fixed_library_sizes, voom_counts
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment, residual_df
+from dcut.experiment import Experiment, residual_df
 from dcut.jit import kernel
 
 SPAN = 0.5

@@ -5,7 +5,7 @@ from dcut.attributes.r.session import design_matrix, r_function, statistics_of
 from dcut.attributes.scales import deseq2_counts
 from dcut.attributes.table import Statistic
 from dcut.errors import InputError
-from dcut.inputs.experiment import Experiment, residual_df
+from dcut.experiment import Experiment, residual_df
 
 LARGEST_INTEGER = 2**31 - 1
 

@@ -6,7 +6,7 @@ from dcut.arrays import Floats
 from dcut.attributes.r.session import design_matrix, r_function, statistics_of, to_r
 from dcut.attributes.scales import limma_values
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment, residual_df
+from dcut.experiment import Experiment, residual_df
 
 # Later versions of limma have a second estimator of the prior; `legacy` asks for Smyth's (2004).
 MODERATED_T = """

@@ -3,7 +3,7 @@
 from dcut.attributes.r.sam import sam_statistic
 from dcut.attributes.scales import sam_values
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment
+from dcut.experiment import Experiment
 
 
 def prepare(experiment: Experiment) -> Statistic:

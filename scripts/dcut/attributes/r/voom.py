@@ -5,7 +5,7 @@ from dcut.attributes.r.limma import moderated_t
 from dcut.attributes.r.session import design_matrix, r_function, to_r
 from dcut.attributes.scales import fixed_library_sizes, voom_counts
 from dcut.attributes.table import Statistic
-from dcut.inputs.experiment import Experiment, residual_df
+from dcut.experiment import Experiment, residual_df
 
 TMM = """
 function(counts) colSums(counts) * edgeR::calcNormFactors(counts, method = "TMM")

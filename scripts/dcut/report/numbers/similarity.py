@@ -4,7 +4,7 @@ import numpy as np
 
 from dcut.arrays import Bools, Floats, Ints
 from dcut.attributes.scales import centred
-from dcut.inputs.effects import mean_difference
+from dcut.preparation.effects import mean_difference
 
 
 def principal_components(values: Floats) -> tuple[Floats, Floats]:

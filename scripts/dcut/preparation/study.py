@@ -1,7 +1,6 @@
 """A table and a sample sheet become one validated contrast."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,18 +9,14 @@ from dcut.arrays import Floats, Ints
 from dcut.attributes import RESERVED
 from dcut.attributes.custom import name_of
 from dcut.errors import InputError
-from dcut.inputs.checks import check_values, clean_rows
-from dcut.inputs.design import build_design
-from dcut.inputs.effects import log2_ratio, mean_difference, observed_means
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.matrix import read_matrix
-from dcut.inputs.per_sample import read_sample_files
-from dcut.inputs.preparation import EmptySampleError, build_experiment
-from dcut.inputs.sheet import read_sheet, sample_files
+from dcut.experiment import Experiment
+from dcut.inputs.reading import Source, read_inputs
+from dcut.inputs.sheet import Selection, Sheet, read_sheet
 from dcut.inputs.table import Table, Texts
 from dcut.options import ATTRIBUTES, Options
-
-__all__ = ["Study", "build_experiment", "load_study", "sample_files", "treatment_of"]
+from dcut.preparation.contrast import choose_contrast
+from dcut.preparation.effects import log2_ratio, mean_difference, observed_means
+from dcut.preparation.features import EmptySampleError, build_experiment
 
 LARGEST_ON_LOG_SCALE = 100
 
@@ -58,20 +53,18 @@ class Study:
     notes: list[str]
 
 
-def load_study(
-    counts: pd.DataFrame | Path | str | None, samples: pd.DataFrame | Path | str, options: Options
-) -> Study:
+def load_study(counts: Source | None, samples: Source, options: Options) -> Study:
     """Read, check, filter and normalise the samples of one contrast.
 
     `counts` is None when the sheet names one file per sample. `options` must be resolved.
     """
-    sheet = read_sheet(samples, options.condition)
-    design = build_design(sheet, options)
-    if counts is None:
-        table = read_sample_files(sheet, design.samples, options)
-    else:
-        table = clean_rows(read_matrix(counts, design, options.data_type == "counts"), options)
-    table = check_values(table, options)
+
+    def select(sheet: Sheet) -> Selection:
+        contrast = choose_contrast(sheet, options)
+        return Selection(needed=contrast.samples, listed=contrast.listed)
+
+    sheet, table = read_inputs(counts, samples, options, select)
+    design = choose_contrast(sheet, options)
     try:
         experiment, tested, notes = build_experiment(
             table.values, table.ids, design.labels, design.blocks, options
@@ -102,9 +95,9 @@ def load_study(
     )
 
 
-def treatment_of(samples: pd.DataFrame | Path | str, options: Options) -> str:
+def treatment_of(samples: Source, options: Options) -> str:
     """The contrast's treatment level. Checks the design, and reads only the sample sheet."""
-    return build_design(read_sheet(samples, options.condition), options).treatment
+    return choose_contrast(read_sheet(samples, options.condition), options).treatment
 
 
 def _annotation(table: Table, options: Options) -> dict[str, Texts]:

@@ -7,11 +7,11 @@ import pandas as pd
 
 from dcut.arrays import Bools, Floats, Ints
 from dcut.errors import InputError
-from dcut.inputs import filters
-from dcut.inputs.effects import observed_means
-from dcut.inputs.experiment import Experiment
-from dcut.inputs.normalization import equal_totals, standard_factors
+from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.preparation import filters
+from dcut.preparation.effects import observed_means
+from dcut.preparation.normalization import equal_totals, standard_factors
 
 
 class EmptySampleError(InputError):

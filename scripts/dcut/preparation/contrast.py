@@ -16,7 +16,7 @@ LEVELS_SHOWN = 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Design:
+class Contrast:
     """`samples` are those of the two levels and `listed` all of the sheet, both in sorted order."""
 
     samples: list[str]
@@ -29,7 +29,7 @@ class Design:
     notes: list[str]
 
 
-def build_design(sheet: Sheet, options: Options) -> Design:
+def choose_contrast(sheet: Sheet, options: Options) -> Contrast:
     """Pick the contrast's samples, and refuse a design that cannot be tested."""
     listed = sorted(sheet.ids)
     level_of = dict(zip(listed, sheet.filled(options.condition, listed), strict=True))
@@ -55,7 +55,7 @@ def build_design(sheet: Sheet, options: Options) -> Design:
     if options.block is not None:
         blocks, remarks = _blocks(sheet, samples, labels, options.block, options.condition)
         notes += remarks
-    return Design(
+    return Contrast(
         samples=samples,
         listed=listed,
         labels=labels,
