@@ -33,7 +33,7 @@ class Batch:
         columns = range(len(self.layout.titles))
         gaps: dict[Any, list[str]] = {column: list(MISSING) for column in numeric}
         try:
-            frame = pd.read_csv(
+            frame: pd.DataFrame = pd.read_csv(
                 io.BytesIO("".join(self.lines).encode()),
                 sep=self.layout.separator,
                 header=None,
