@@ -3,7 +3,7 @@
 
 rule compute_in_r:
     input:
-        experiment=f"{KEYED}/experiment.npz",
+        prepared=f"{KEYED}/prepared.npz",
         accepted=ancient(ACCEPTED),
     output:
         chunk=f"{KEYED}/{{attribute}}.{{start}}-{{stop}}.npz",
@@ -28,7 +28,7 @@ rule compute_in_r:
 # These attributes take less time than starting a job does, so they share one.
 rule compute_in_python:
     input:
-        experiment=f"{KEYED}/experiment.npz",
+        prepared=f"{KEYED}/prepared.npz",
         accepted=ancient(ACCEPTED),
     output:
         chunk=f"{KEYED}/python.{{start}}-{{stop}}.npz",

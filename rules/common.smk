@@ -38,6 +38,8 @@ def read_plan():
 
 
 PLAN = read_plan()
+if workflow.is_main_process and not IS_LAUNCHED:
+    PLAN.discard_damaged()
 OUT = PLAN.out
 KEYED = OUT / WORK / "{contrast}" / "{key}"
 ACCEPTED = str(OUT / WORK / ".accepted")

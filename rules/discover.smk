@@ -3,10 +3,10 @@
 
 rule discover_features:
     input:
-        study=f"{KEYED}/study.pickle",
+        prepared=f"{KEYED}/prepared.npz",
         chunks=chunk_files,
     output:
-        result=f"{KEYED}/{{target}}.result",
+        result=f"{KEYED}/calls.{{target}}.npz",
     log:
         f"{LOGS}/discover.{{key}}.{{target}}.log",
     conda:

@@ -5,9 +5,7 @@ rule prepare_contrast:
     input:
         files=users_files,
     output:
-        study=f"{KEYED}/study.pickle",
-        experiment=f"{KEYED}/experiment.npz",
-        record=f"{KEYED}/prepared.json",
+        prepared=f"{KEYED}/prepared.npz",
     log:
         f"{LOGS}/prepare.{{key}}.log",
     localrule: PLAN.is_small
@@ -30,7 +28,7 @@ rule prepare_contrast:
 # ancient. So write_results takes it as well: else a run could end here, with old results in place.
 rule accept_inputs:
     input:
-        experiments=[f"{PLAN.work(name)}/experiment.npz" for name in PLAN.contrasts],
+        prepared=[PLAN.prepared(name) for name in PLAN.contrasts],
     output:
         accepted=touch(ACCEPTED),
     localrule: True

@@ -10,4 +10,4 @@ with job(snakemake) as options:
     from dcut.workflow.compute import compute_chunk
 
     start, stop = int(snakemake.wildcards.start), int(snakemake.wildcards.stop)
-    compute_chunk(snakemake.input.experiment, snakemake.output.chunk, start, stop, options)
+    compute_chunk(snakemake.input.prepared, snakemake.output.chunk, start, stop, options)

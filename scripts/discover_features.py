@@ -9,4 +9,5 @@ snakemake: Any
 with job(snakemake) as options:
     from dcut.workflow.stages import discover_features
 
-    discover_features(snakemake.input.study, snakemake.input.chunks, snakemake.output[0], options)
+    files = snakemake.input
+    discover_features(files.prepared, files.chunks, snakemake.output[0], options)

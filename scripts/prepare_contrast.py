@@ -10,5 +10,5 @@ snakemake: Any
 with job(snakemake) as options:
     from dcut.workflow.preparation import prepare_contrast
 
-    given, work = snakemake.params, Path(snakemake.output.study).parent
-    prepare_contrast(given.counts, given.samples, given.digests, work, options)
+    given, target = snakemake.params, Path(snakemake.output.prepared)
+    prepare_contrast(given.counts, given.samples, given.digests, target, options)

@@ -64,3 +64,8 @@ def read_results(folder):
 def chunk_times(out):
     """When each file of attributes was written."""
     return {path: path.stat().st_mtime_ns for path in out.glob(".dcut/*/*/[!.]*-*.npz")}
+
+
+def assert_same_table(table, expected):
+    """Equal to the last bit. Whether pandas holds the ids as objects or as `str` is its affair."""
+    pd.testing.assert_frame_equal(table, expected, check_exact=True, check_index_type=False)

@@ -16,7 +16,15 @@ import pytest
 from conftest import ROOT, with_executor
 from dcut.workflow.cluster_jobs import JOBS, status, submit
 from dcut.workflow.schedulers import SCHEDULERS
-from running import QUICK, dcut_command, dcut_run, read_results, small_study, write_study
+from running import (
+    QUICK,
+    assert_same_table,
+    dcut_command,
+    dcut_run,
+    read_results,
+    small_study,
+    write_study,
+)
 from slurm import wait_for
 from snakemake.profiles import ProfileConfigFileParser
 
@@ -162,7 +170,7 @@ def test_snakemake_with_a_copy_of_the_profile_retries_a_killed_job(queue, tmp_pa
 
     expected = dcut.analyze(counts, samples, reference="control", **QUICK).table
     table = read_results(tmp_path / "my project/results/treated_vs_control")[0]
-    pd.testing.assert_frame_equal(table, expected, check_exact=True)
+    assert_same_table(table, expected)
     first, retry, *_ = jobs = queue.jobs()
     assert [(job["N"], job["threads"]) for job in jobs[:3]] == [
         *[("compute_in_python", 2)] * 2,
@@ -191,4 +199,4 @@ def test_a_large_table_is_left_to_a_job_which_an_interrupt_cancels(queue, tmp_pa
         assert process.wait(120) != 0
     (job,) = queue.jobs()
     assert job["J"] == "prepare_contrast" and queue.ended(job["id"])
-    assert not list(run["out"].rglob("*.pickle"))
+    assert not list(run["out"].rglob("prepared.npz"))

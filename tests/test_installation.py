@@ -13,13 +13,12 @@ import venv
 from pathlib import Path
 
 import dcut
-import pandas as pd
 import pytest
 import yaml
 from conftest import ROOT, require
 from dcut.workflow.folders import RESULTS, file_digest
 from dcut.workflow.sources import listing
-from running import execute, flags, read_results, small_study, write_study
+from running import assert_same_table, execute, flags, read_results, small_study, write_study
 
 WORKFLOW = ("Snakefile", "config", "envs", "profiles", "rules", "scripts")
 NAME = "treated_vs_control"
@@ -104,7 +103,7 @@ def project(tmp_path):
 
 def assert_analysed(folder, counts):
     expected = dcut.analyze(counts, small_study()[1], **OPTIONS).table
-    pd.testing.assert_frame_equal(read_results(folder)[0], expected, check_exact=True)
+    assert_same_table(read_results(folder)[0], expected)
     assert all((folder / name).exists() for name in RESULTS)
 
 

@@ -6,7 +6,7 @@ import pytest
 from dcut.errors import InputError
 from dcut.workflow import folders, stages
 from dcut.workflow.folders import FIGURE_FOLDER, FIGURES, RESULTS
-from dcut.workflow.store import save_pickle
+from dcut.workflow.store import save
 from reporting import findings_of
 from running import QUICK, small_study
 
@@ -26,7 +26,7 @@ def write(tmp_path, cores):
     folder, work = tmp_path / "c", tmp_path / ".dcut/c/key"
     for path in (folder / FIGURE_FOLDER, work):
         path.mkdir(parents=True, exist_ok=True)
-    save_pickle(findings_of(*small_study(), **QUICK), work / "calls")
+    save(work / "calls", findings=findings_of(*small_study(), **QUICK))
     names = dict(zip(("summary", "table", "workbook", "report"), RESULTS, strict=False))
     output = Output({key: folder / name for key, name in names.items()})
     output["figures"] = [folder / FIGURE_FOLDER / f"{name}.pdf" for name in FIGURES]

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import dcut
 import openpyxl
@@ -15,6 +16,7 @@ from dcut.cli import main
 from dcut.workflow.folders import RESULTS
 from running import (
     QUICK,
+    assert_same_table,
     chunk_times,
     dcut_command,
     dcut_run,
@@ -43,7 +45,7 @@ def mine(values, labels):
 
 def assert_same(folder, counts, samples, **options):
     expected = dcut.analyze(counts, samples, **{"reference": "control", **options}).table
-    pd.testing.assert_frame_equal(read_results(folder)[0], expected, check_exact=True)
+    assert_same_table(read_results(folder)[0], expected)
 
 
 def present(folder):
@@ -101,6 +103,45 @@ def test_reruns_recompute_what_changed_and_nothing_else(study):
     assert present(folder) == set(RESULTS)
     dcut_run(**study, **QUICK, status=2)
     assert not present(folder) and (folder / "previous/results.tsv").read_bytes() == good
+
+
+@pytest.mark.parametrize("command", ["dcut", "snakemake"])
+def test_whatever_cannot_be_read_is_made_again(study, tmp_path, command):
+    counts, samples = small_study()
+    out = study["out"]
+
+    def run(fdr):
+        if command == "dcut":
+            dcut_run(**study, **QUICK, fdr=fdr)
+        else:
+            config = [f"{key}={value}" for key, value in {**study, **QUICK, "fdr": fdr}.items()]
+            snakemake(tmp_path, "--config", *config)
+        assert_same(out / NAME, counts, samples, **QUICK, fdr=fdr)
+
+    run(0.05)
+    (chunk,) = chunk_times(out)
+    whole = chunk.read_bytes()
+    middle = len(whole) // 2
+    chunk.write_bytes(whole[:middle] + bytes(64) + whole[middle + 64 :])
+    run(0.3)
+
+    computed = chunk_times(out)
+    for path in (*out.glob(".dcut/*/*.done"), *out.glob(".dcut/*/*/calls.*")):
+        path.write_text("")
+    run(0.3)
+    assert chunk_times(out) == computed
+
+    records = list(tmp_path.glob("**/.snakemake/metadata/**/*"))
+    for path in filter(Path.is_file, (*out.glob(".dcut/**/*"), *records)):
+        os.truncate(path, path.stat().st_size // 2)
+    run(0.3)
+
+
+def test_a_damaged_receipt_does_not_hide_a_refusal(study, capsys):
+    (study["out"] / ".dcut" / NAME).mkdir(parents=True)
+    (study["out"] / ".dcut" / NAME / "0123.done").touch()
+    assert main(["run", *flags(**study, fdr="five")]) == 2
+    assert "five" in capsys.readouterr().err
 
 
 def test_a_failed_or_killed_run_leaves_no_result_and_resumes(study, tmp_path):
@@ -210,7 +251,7 @@ def test_bad_input_is_one_line_and_status_2(study, capsys, changes, extra, words
 
 
 def test_a_job_does_not_prepare_new_input_under_an_old_key(tmp_path):
-    target = f"results/.dcut/{NAME}/{'0' * 16}/study.pickle"
+    target = f"results/.dcut/{NAME}/{'0' * 16}/prepared.npz"
     assert "changed after the run" in snakemake(tmp_path, target, "--dry-run", status=1).stdout
 
 

@@ -1,11 +1,18 @@
 """The workflow with engine r: on the system's R, and inside conda environments."""
 
 import dcut
-import pandas as pd
 import pytest
 import yaml
 from conftest import ROOT
-from running import chunk_times, dcut_run, read_results, small_study, snakemake, write_study
+from running import (
+    assert_same_table,
+    chunk_times,
+    dcut_run,
+    read_results,
+    small_study,
+    snakemake,
+    write_study,
+)
 
 PASILLA = "FBgn0261552"
 
@@ -32,7 +39,7 @@ def test_r_chunks_join_to_the_table_of_one_process(tmp_path):
     assert len(chunk_times(tmp_path)) == 3
     expected = dcut.analyze(counts, samples, **options).table
     table = read_results(tmp_path / "treated_vs_control")[0]
-    pd.testing.assert_frame_equal(table, expected, check_exact=True)
+    assert_same_table(table, expected)
 
 
 @pytest.mark.usefixtures("needs_conda")

@@ -1,21 +1,49 @@
 """The stage that is scattered: attributes for a range of labellings."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+
 from dcut.attributes import compute_attributes, tool_versions
+from dcut.attributes.table import AttributeTable
 from dcut.options import Options
 from dcut.versions import python_versions
 from dcut.workflow.chunks import most_labellings, share
-from dcut.workflow.store import load_experiment, save_chunk
+from dcut.workflow.store import load, save
 
 
 def compute_chunk(source: str, target: str, start: int, stop: int, options: Options) -> None:
     """Compute `options.attributes` for the planned labellings from `start` up to `stop`."""
-    experiment, labellings = load_experiment(source)
+    experiment, labellings = load(source, "experiment", "rows")
     part = share(start, stop, most_labellings(options), len(labellings))
     if not part:
-        save_chunk(target, {}, [], {})
+        save(target, tables={}, notes=[], versions={})
         return
     in_r = tool_versions(options)
     tables, notes = compute_attributes(
         experiment, labellings, options, slice(part.start, part.stop)
     )
-    save_chunk(target, tables, notes, in_r or python_versions())
+    save(target, tables=tables, notes=notes, versions=in_r or python_versions())
+
+
+def join_chunks(
+    paths: Iterable[str],
+) -> tuple[dict[str, AttributeTable], list[str], dict[str, str]]:
+    """The tables, notes and versions of chunks, given in the order of their labellings."""
+    parts: dict[str, list[AttributeTable]] = defaultdict(list)
+    notes: list[str] = []
+    versions: dict[str, str] = {}
+    for path in paths:
+        tables, said, used = load(path, "tables", "notes", "versions")
+        for name in list(tables):
+            parts[name].append(tables.pop(name))
+        notes += said
+        versions |= used
+    return {name: _joined(parts.pop(name)) for name in list(parts)}, notes, versions
+
+
+def _joined(parts: list[AttributeTable]) -> AttributeTable:
+    if len(parts) == 1:
+        return parts[0]
+    return AttributeTable(parts[0].observed, np.concatenate([part.rows for part in parts]))

@@ -89,11 +89,21 @@ def set_aside(out: Path, contrast: str) -> None:
             (folder / name).replace(folder / PREVIOUS / name)
 
 
+def read_receipt(path: Path) -> dict[str, str] | None:
+    """The SHA-256 of each input of a contrast's results; None if it is missing or damaged."""
+    try:
+        return dict(json.loads(path.read_text("utf-8")))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
 def outdated(out: Path) -> Iterator[str]:
-    """The contrasts in `out` with results from a file that has changed since."""
+    """The contrasts in `out` with results from a file that has changed since, or may have."""
     for receipt in list((out / WORK).glob("*/*.done")):
-        recorded = json.loads(receipt.read_text("utf-8"))
-        if any(Path(path).is_file() and file_digest(path) != sha for path, sha in recorded.items()):
+        inputs = read_receipt(receipt)
+        if inputs is None or any(
+            Path(path).is_file() and file_digest(path) != sha for path, sha in inputs.items()
+        ):
             yield receipt.parent.name
 
 

@@ -20,7 +20,7 @@ from dcut.workflow.arguments import Arguments
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings
 from dcut.workflow.folders import RESULTS, WORK, outdated, protect_inputs, set_aside, staged
 from dcut.workflow.job import REFUSED
-from dcut.workflow.plan import LAUNCHED, PREPARED, UNQUOTABLE, Plan, default_engine
+from dcut.workflow.plan import LAUNCHED, UNQUOTABLE, Plan, default_engine
 
 
 def launch(config: dict[str, Any], config_files: list[str], extra: list[str]) -> bool:
@@ -39,6 +39,7 @@ def launch(config: dict[str, Any], config_files: list[str], extra: list[str]) ->
             contrasts = read_contrasts(config, settings, default_engine(conda=arguments.conda))
             protect_inputs(config_files, out, [contrast.name for contrast in contrasts])
             plan = Plan(settings, contrasts)
+            plan.discard_damaged()
             announcements = [_check(plan, name, arguments, lock) for name in _unfinished(plan)]
         except InputError:
             if not arguments.dry and (out / WORK).is_dir():
@@ -67,14 +68,14 @@ def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]
 
     What is read here is kept in place of the job `prepare_contrast`, whose line is then returned.
     """
-    options, work = plan.contrasts[name].resolved(), Path(plan.work(name))
+    options, prepared = plan.contrasts[name].resolved(), Path(plan.prepared(name))
     counts, samples, digests = plan.settings.counts, str(plan.settings.samples), plan.digests(name)
     if options.uses_r() and not arguments.conda and not _has_r():
         raise InputError(
             "Engine r needs R and rpy2; install them, add `-- --use-conda`, "
             "or choose engine native."
         )
-    if all((work / file).exists() for file in PREPARED):
+    if prepared.exists():
         return ""
 
     from dcut.preparation.study import treatment_of
@@ -89,10 +90,10 @@ def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]
         if len(plan.contrasts) == 1:
             raise
         raise InputError(f"Contrast {name}: {error}") from error
-    if arguments.dry or arguments.conda:  # another version of pandas may not read our pickle
+    if arguments.dry or arguments.conda:  # what is kept comes from the rule's own environment
         return ""
     lock()
-    save_contrast(work, study, labellings, digests)
+    save_contrast(prepared, study, labellings, digests)
     return f"[{name}] {announcement(study, labellings, options)}\n"
 
 

@@ -22,17 +22,15 @@ from dcut.inputs.paths import expanded
 from dcut.options import R_ATTRIBUTES, available_cores
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
+from dcut.workflow.archives import is_whole, read_plain
 from dcut.workflow.chunks import chunk_names, finished_jobs, most_labellings, r_jobs
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings, with_example
-from dcut.workflow.folders import WORK, file_digest, protect_inputs
+from dcut.workflow.folders import WORK, file_digest, protect_inputs, read_receipt
 from dcut.workflow.shape import Shape, guess_shape
 from dcut.workflow.sources import package_digest
 
 DISCOVERY_OPTIONS = ("fdr", "resolution", "false_positives")
 """Options that no labelling and no attribute depends on."""
-
-PREPARED = ("study.pickle", "experiment.npz", "prepared.json")
-"""What the first stage makes: all it has read, what attributes need, and its shape and inputs."""
 
 LAUNCHED = ".config.json"
 """The config that `dcut run` writes for Snakemake."""
@@ -125,9 +123,13 @@ class Plan:
         inputs = self._files[contrast] if self.module else self.digests(contrast)
         return str(self.out / WORK / contrast / _key(inputs, self.options(contrast), self._code))
 
+    def prepared(self, contrast: str) -> str:
+        """The file of the contrast's study and labellings."""
+        return f"{self.work(contrast)}/prepared.npz"
+
     def discovery(self, contrast: str) -> str:
         """The file of the contrast's calls."""
-        return f"{self.work(contrast)}/{_key(self.options(contrast, discovery=True))}.result"
+        return f"{self.work(contrast)}/calls.{_key(self.options(contrast, discovery=True))}.npz"
 
     def receipt(self, contrast: str) -> str:
         """The file whose presence says that the contrast's results are those of this config."""
@@ -154,9 +156,18 @@ class Plan:
             jobs = {name: finished_jobs(name, rows, present) or jobs[name] for name in jobs}
         return [str(work / file) for name in jobs for file in chunk_names(name, rows, jobs[name])]
 
+    def discard_damaged(self) -> None:
+        """Remove the intermediate files that cannot be read, so that they are made again."""
+        for name in self.contrasts:
+            for path in Path(self.work(name)).glob("*.npz"):
+                if not is_whole(path):
+                    path.unlink(missing_ok=True)
+            if read_receipt(receipt := Path(self.receipt(name))) is None:
+                receipt.unlink(missing_ok=True)
+
     def _record(self, contrast: str) -> Any:
-        path = Path(self.work(contrast), PREPARED[-1])
-        return json.loads(path.read_text("utf-8")) if path.exists() else {}
+        path = Path(self.prepared(contrast))
+        return read_plain(path, "record") if path.exists() else {}
 
     @cached_property
     def _guess(self) -> Shape:

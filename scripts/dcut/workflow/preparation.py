@@ -1,6 +1,5 @@
 """The first stage, which `dcut run` does in its own process where it can."""
 
-import json
 import logging
 from dataclasses import asdict
 from pathlib import Path
@@ -12,10 +11,9 @@ from dcut.errors import InputError
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study
-from dcut.workflow.folders import file_digest, staged
-from dcut.workflow.plan import PREPARED
+from dcut.workflow.folders import file_digest
 from dcut.workflow.shape import Shape
-from dcut.workflow.store import save_experiment, save_pickle
+from dcut.workflow.store import save
 
 logger = logging.getLogger(__name__)
 
@@ -33,13 +31,9 @@ def read_contrast(
 
 
 def save_contrast(
-    work: Path, study: Study, labellings: Labellings, digests: dict[str, str]
+    target: Path, study: Study, labellings: Labellings, digests: dict[str, str]
 ) -> None:
-    """Write the files `PREPARED` into the contrast's folder."""
-    whole, experiment, record = (work / name for name in PREPARED)
-    work.mkdir(parents=True, exist_ok=True)
-    save_pickle((study, labellings), whole)
-    save_experiment(str(experiment), study.experiment, labellings.rows)
+    """Write all that was read, and apart from it what attributes and the plan need."""
     shape = Shape(
         features=len(study.features),
         tested=len(study.tested),
@@ -47,8 +41,15 @@ def save_contrast(
         labellings=len(labellings.rows),
         blocks=int(study.experiment.blocks.max()) + 1,
     )
-    with staged(record) as partial:
-        partial.write_text(json.dumps({"shape": asdict(shape), "inputs": digests}), "utf-8")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    save(
+        target,
+        study=study,
+        labellings=labellings,
+        experiment=study.experiment,
+        rows=labellings.rows,
+        record={"shape": asdict(shape), "inputs": digests},
+    )
 
 
 def announcement(study: Study, labellings: Labellings, options: Options) -> str:
@@ -61,9 +62,9 @@ def announcement(study: Study, labellings: Labellings, options: Options) -> str:
 
 
 def prepare_contrast(
-    counts: str | None, samples: str, digests: dict[str, str], work: Path, options: Options
+    counts: str | None, samples: str, digests: dict[str, str], target: Path, options: Options
 ) -> None:
     """The whole stage, as a job."""
     study, labellings = read_contrast(counts, samples, digests, options)
     logger.info("%s", announcement(study, labellings, options))
-    save_contrast(work, study, labellings, digests)
+    save_contrast(target, study, labellings, digests)

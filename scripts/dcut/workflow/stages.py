@@ -13,7 +13,7 @@ from dcut.inputs.names import listing
 from dcut.options import Options
 from dcut.report.findings import Findings
 from dcut.workflow.folders import remove_superseded, staged
-from dcut.workflow.store import load_chunks, load_pickle, save_pickle
+from dcut.workflow.store import load, save
 
 logger = logging.getLogger(__name__)
 
@@ -22,20 +22,21 @@ def discover_features(study_file: str, chunks: list[str], target: str, options: 
     """Gather the attributes, call features, and compute what the report needs of the attributes."""
     from dcut.analysis import conclude
     from dcut.report.diagnostics import diagnose
+    from dcut.workflow.compute import join_chunks
 
-    study, labellings = load_pickle(study_file)
-    tables, notes, versions = load_chunks(chunks)
+    study, labellings = load(study_file, "study", "labellings")
+    tables, notes, versions = join_chunks(chunks)
     if any(len(table.rows) != len(labellings.rows) for table in tables.values()):
         raise RuntimeError("The method drew more labellings than `Plan.chunks` allows for.")
     result, discovery = conclude(study, labellings, tables, notes, versions, options)
-    save_pickle(diagnose(result, study, labellings, tables, discovery, options), target)
+    save(target, findings=diagnose(result, study, labellings, tables, discovery, options))
 
 
 def write_results(source: str, output: Any, provenance: dict[str, Any], cores: int) -> None:
     """Write the files for the user. None appears until all are complete, and the receipt last."""
     from dcut.workbook import write_workbook
 
-    findings: Findings = load_pickle(source)
+    findings: Findings = load(source, "findings")[0]
     versions = {**findings.summary["versions"], **provenance["versions"]}
     summary = {**findings.summary, **provenance, "versions": versions}
     with ExitStack() as stack:
