@@ -9,7 +9,7 @@ import snakemake
 from snakemake.settings.types import DeploymentMethod
 
 from dcut.errors import InputError
-from dcut.options import R_ATTRIBUTES
+from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.workflow import resources as needs
 from dcut.workflow.chunks import most_labellings, share
 from dcut.workflow.config_text import as_typed

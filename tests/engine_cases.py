@@ -1,9 +1,11 @@
 """Experiments cut from the real data sets, for the tests of both engines."""
 
+from dataclasses import asdict, replace
 from importlib import import_module
 
 import numpy as np
 import pandas as pd
+from dcut.design import Design
 from dcut.experiment import Experiment
 from dcut.preparation.labellings import draw_labellings
 from dcut.preparation.normalization import median_of_ratios
@@ -19,12 +21,16 @@ def experiment_of(values, labels, blocks=None, data_type="counts", size_factors=
     return Experiment(
         values=values,
         size_factors=size_factors,
-        labels=np.asarray(labels, bool),
-        blocks=np.zeros(len(labels), np.int64) if blocks is None else np.asarray(blocks, np.int64),
+        design=Design.of(labels, blocks),
         keys=np.arange(len(values)),
         data_type=data_type,
         normalization="standard" if standard else "none",
     )
+
+
+def redesigned(experiment, **parts):
+    """The experiment with other groups, blocks, covariates or arms."""
+    return replace(experiment, design=Design.of(**asdict(experiment.design) | parts))
 
 
 def cut(dataset, name, per_group, genes):
@@ -46,7 +52,7 @@ def case(dataset, name, per_group, genes, block=None):
 
 
 def true_and_permuted(experiment):
-    return draw_labellings(experiment.labels, experiment.blocks, 1, seed=0).rows
+    return draw_labellings(experiment.design, 1, seed=0).rows
 
 
 def prepare(engine, name, experiment):

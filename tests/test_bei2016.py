@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from dcut import InputError
 from dcut.attributes.table import AttributeTable
+from dcut.design import Design
 from dcut.discovery import bei2016
 from dcut.discovery.boundary import DOWN, UP, Ranking, search
 from dcut.discovery.evidence import Evidence
@@ -204,8 +205,7 @@ def test_few_labellings_are_all_searched_and_not_recalibrated():
     experiment = Experiment(
         values=np.ones((1, 8)),
         size_factors=np.ones(8),
-        labels=np.arange(8) < 4,
-        blocks=np.zeros(8, int),
+        design=Design.of(np.arange(8) < 4, np.zeros(8, int)),
         keys=np.zeros(1, int),
         data_type="counts",
         normalization="none",
@@ -214,7 +214,9 @@ def test_few_labellings_are_all_searched_and_not_recalibrated():
     assert len(bei2016.plan(experiment, options).rows) == 35
     assert len(bei2016.plan(experiment, replace(options, permutations=10)).rows) == 21
     with pytest.raises(InputError, match="cannot be permuted"):
-        bei2016.plan(replace(experiment, blocks=experiment.labels.astype(int)), options)
+        bei2016.plan(
+            replace(experiment, design=Design.of(*[experiment.design.labels] * 2)), options
+        )
 
     table = random_table(0, labellings=34)
     found = discover(table, permutations=20)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut.attributes import custom
+from dcut.design import Design
 from dcut.experiment import Experiment
 from scipy import stats
 
@@ -17,8 +18,7 @@ LABELS = np.array([False, True, False, True])
 EXPERIMENT = Experiment(
     values=np.array([[2.0, 8, 4, 12], [6, 4, 2, 4], [0, 0, 0, 0]]),
     size_factors=np.array([1.0, 2, 1, 2]),
-    labels=LABELS,
-    blocks=np.array([0, 0, 1, 1]),
+    design=Design.of(LABELS, np.array([0, 0, 1, 1])),
     keys=np.arange(3),
     data_type="counts",
     normalization="standard",

@@ -6,7 +6,7 @@ import dcut
 import numpy as np
 import pytest
 from dcut.attributes.r.session import design_matrix, r_function, statistics_of
-from engine_cases import case, cut, experiment_of, prepare, true_and_permuted
+from engine_cases import case, cut, experiment_of, prepare, redesigned, true_and_permuted
 
 pytestmark = pytest.mark.usefixtures("needs_r")
 
@@ -91,7 +91,7 @@ def test_deseq2_with_few_df_differs_only_by_its_simulated_prior(dataset, design,
     fit = r_function("deseq2", WALD_AND_PRIOR, "DESeq2")
     as_it_is, with_its_prior = [], []
     for labels in true_and_permuted(experiment):
-        returned = statistics_of(fit(experiment.values, design_matrix(labels, experiment.blocks)))
+        returned = statistics_of(fit(experiment.values, design_matrix(labels, experiment.design)))
         wald, prior = returned[:-1], returned[-1]
         defined = ~np.isnan(wald)
         as_it_is.extend((abs(statistic(labels) - wald) / np.maximum(abs(wald), 1))[defined])
@@ -107,7 +107,7 @@ def test_deseq2_with_few_df_differs_only_by_its_simulated_prior(dataset, design,
 @pytest.mark.parametrize("blocks", [[0, 0, 0, 0, 0, 0, 1, 1], [0, 0, 1, 1, 0, 1, 1, 2]])
 @pytest.mark.parametrize("name", ["voom", "limma", "deseq2"])
 def test_a_block_that_holds_one_group_only(dataset, name, blocks):
-    experiment = replace(case(dataset, "yeast48", 4, 600), blocks=np.array(blocks))
+    experiment = redesigned(case(dataset, "yeast48", 4, 600), blocks=np.array(blocks))
     assert differences(name, experiment).max() < (0.01 if name == "deseq2" else 1e-6)
 
 

@@ -17,7 +17,7 @@ from dcut.attributes.native.simd import WIDTH, packs, to_lanes, to_packs
 from dcut.jit import kernel
 from dcut.preparation.labellings import draw_labellings
 from dcut.threads import thread_map
-from engine_cases import case, experiment_of, prepare
+from engine_cases import case, experiment_of, prepare, redesigned
 from scipy import optimize, special, stats
 
 ATTRIBUTES = ("deseq2", "voom", "limma", "ranksum", "sam_t", "sam_log_t", "student_t")
@@ -34,7 +34,10 @@ def simulated(seed, genes=200):
 
 def design_of(experiment):
     return np.column_stack(
-        [np.eye(experiment.blocks.max() + 1)[experiment.blocks], experiment.labels]
+        [
+            np.eye(experiment.design.blocks.max() + 1)[experiment.design.blocks],
+            experiment.design.labels,
+        ]
     )
 
 
@@ -63,7 +66,7 @@ def test_student_t_is_the_published_one(data, dataset):
     table, sheet = dataset("singh2002")
     experiment = experiment_of(table[sheet.index], sheet.condition == "cancer", None, "continuous")
     expected = pd.read_csv(data / "singh2002/expected.tsv.gz", sep="\t", index_col=0).iloc[:, 0]
-    found = prepare("native", "student_t", experiment)(experiment.labels)
+    found = prepare("native", "student_t", experiment)(experiment.design.labels)
     np.testing.assert_allclose(found, expected, atol=1e-6)
 
 
@@ -72,7 +75,7 @@ def test_student_t_in_pairs_is_the_paired_t():
     experiment = experiment_of(values, np.arange(12) % 2, np.arange(12) // 2, "continuous")
     expected = stats.ttest_rel(values[:, 1::2], values[:, ::2], axis=1).statistic
     np.testing.assert_allclose(
-        prepare("native", "student_t", experiment)(experiment.labels), expected
+        prepare("native", "student_t", experiment)(experiment.design.labels), expected
     )
 
 
@@ -83,7 +86,7 @@ def test_student_t_equals_a_general_regression(seed):
     coefficients, squares, *_ = np.linalg.lstsq(design, experiment.transformed().T)
     variances = squares / (len(design) - design.shape[1]) * np.linalg.inv(design.T @ design)[-1, -1]
     varying = variances > 1e-20
-    found = prepare("native", "student_t", experiment)(experiment.labels)
+    found = prepare("native", "student_t", experiment)(experiment.design.labels)
     expected = coefficients[-1, varying] / np.sqrt(variances[varying])
     np.testing.assert_allclose(found[varying], expected, atol=1e-9)
     assert np.isnan(found[~varying]).all()
@@ -120,7 +123,7 @@ def test_moderation_recovers_a_known_prior():
 def test_negative_binomial_fits_reach_scipys_optima(seed):
     experiment = simulated(seed, 60)
     counts, design = experiment.values[experiment.values.min(axis=1) > 3], design_of(experiment)
-    packed_counts, layout = to_packs(counts), cells(experiment.labels, experiment.blocks)
+    packed_counts, layout = to_packs(counts), cells(experiment.design.labels, experiment.design)
     packed_means, alphas = np.empty_like(packed_counts), to_lanes(np.full(len(counts), 0.2), 0.2)
     scores = glm_fit(packed_counts, experiment.size_factors, *layout, alphas, packed_means).ravel()
     means = packed_means.transpose(0, 2, 1).reshape(-1, len(design))
@@ -155,11 +158,11 @@ def test_negative_binomial_fits_reach_scipys_optima(seed):
 @pytest.mark.parametrize("name", ATTRIBUTES)
 def test_symmetries(name, seed):
     experiment = simulated(seed)
-    labels, random = experiment.labels, np.random.default_rng(seed)
+    labels, random = experiment.design.labels, np.random.default_rng(seed)
     found = prepare("native", name, experiment)(labels)
     assert np.isfinite(found).mean() > 0.9
 
-    swapped = prepare("native", name, replace(experiment, labels=~labels))(~labels)
+    swapped = prepare("native", name, redesigned(experiment, groups=~labels))(~labels)
     np.testing.assert_array_equal(swapped, -found)
 
     rows = random.permutation(len(found))
@@ -170,7 +173,7 @@ def test_symmetries(name, seed):
 @pytest.mark.parametrize("name", ATTRIBUTES)
 def test_threads_and_order_change_no_bit(name):
     experiment = simulated(1, 1000)
-    rows = draw_labellings(experiment.labels, experiment.blocks, 20, 0).rows
+    rows = draw_labellings(experiment.design, 20, 0).rows
     serial = list(thread_map(prepare("native", name, experiment), rows, 1))
     threaded = list(thread_map(prepare("native", name, experiment), rows[::-1], 4))
     np.testing.assert_array_equal(threaded[::-1], serial)
@@ -179,7 +182,7 @@ def test_threads_and_order_change_no_bit(name):
 @pytest.mark.parametrize("name", ATTRIBUTES)
 def test_the_knocked_down_gene_is_lower(dataset, name):
     experiment = case(dataset, "pasilla", 4, 10**6)
-    statistic = prepare("native", name, experiment)(~experiment.labels)
+    statistic = prepare("native", name, experiment)(~experiment.design.labels)
     assert statistic[dataset("pasilla")[0].index.get_loc("FBgn0261552")] < -1
 
 
@@ -203,8 +206,8 @@ def test_undefined_statistics_are_nan():
     values = simulated(0).values[:, :4]
     values[:2] = [[0, 0, 0, 0], [3, 3, 8, 8]]
     experiment = experiment_of(values, [0, 0, 1, 1], size_factors=np.ones(4))
-    assert np.isnan(prepare("native", "student_t", experiment)(experiment.labels)[:2]).all()
-    wald = prepare("native", "deseq2", experiment)(experiment.labels)
+    assert np.isnan(prepare("native", "student_t", experiment)(experiment.design.labels)[:2]).all()
+    wald = prepare("native", "deseq2", experiment)(experiment.design.labels)
     assert np.isnan(wald[0])
     assert wald[1] > 0
 

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pytest
 from dcut import InputError
 from dcut.attributes.r import versions
 from dcut.attributes.r.session import r_function
-from engine_cases import case, experiment_of, prepare, true_and_permuted
+from engine_cases import case, experiment_of, prepare, redesigned, true_and_permuted
 
 pytestmark = pytest.mark.usefixtures("needs_r")
 
@@ -49,7 +48,9 @@ for (blocked in c(FALSE, TRUE)) for (labelling in c("true", "permuted")) {
 @pytest.fixture(scope="module")
 def pasilla(dataset):
     whole = case(dataset, "pasilla", 4, 1200, "type")
-    return experiment_of(whole.values[whole.values.all(axis=1)], whole.labels, whole.blocks)
+    return experiment_of(
+        whole.values[whole.values.all(axis=1)], whole.design.labels, whole.design.blocks
+    )
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +58,7 @@ def direct(needs_r, pasilla, tmp_path_factory):
     folder = tmp_path_factory.mktemp("direct")
     true, permuted = true_and_permuted(pasilla).astype(int)
     pd.DataFrame(pasilla.values.astype(int)).to_csv(folder / "counts.csv", index=False)
-    sheet = pd.DataFrame({"true": true, "permuted": permuted, "block": pasilla.blocks})
+    sheet = pd.DataFrame({"true": true, "permuted": permuted, "block": pasilla.design.blocks})
     sheet.to_csv(folder / "sheet.csv", index=False)
     (folder / "direct.R").write_text(DIRECT)
     subprocess.run(["Rscript", "direct.R"], cwd=folder, check=True)
@@ -68,7 +69,7 @@ def direct(needs_r, pasilla, tmp_path_factory):
 @pytest.mark.parametrize("name", ATTRIBUTES)
 def test_equals_a_direct_call(pasilla, direct, name, blocked):
     assert len(pasilla.values) >= 500  # so that samr searches for s0
-    experiment = pasilla if blocked == "TRUE" else replace(pasilla, blocks=0 * pasilla.blocks)
+    experiment = pasilla if blocked == "TRUE" else redesigned(pasilla, blocks=None)
     statistic = prepare("r", name, experiment)
     # DESeq2's optimiser turns the last bit of a size factor into differences of about 1e-7.
     tolerance = 1e-5 if name == "deseq2" else 1e-9
@@ -79,9 +80,9 @@ def test_equals_a_direct_call(pasilla, direct, name, blocked):
 
 @pytest.mark.parametrize("name", ATTRIBUTES)
 def test_swapping_the_groups_flips_every_sign(pasilla, name):
-    swapped = replace(pasilla, labels=~pasilla.labels)
-    forward = prepare("r", name, pasilla)(pasilla.labels)
-    backward = prepare("r", name, swapped)(swapped.labels)
+    swapped = redesigned(pasilla, groups=~pasilla.design.labels)
+    forward = prepare("r", name, pasilla)(pasilla.design.labels)
+    backward = prepare("r", name, swapped)(swapped.design.labels)
     np.testing.assert_allclose(backward, -forward, atol=1e-3 if name == "deseq2" else 1e-9)
     assert np.abs(forward).max() > 1
 

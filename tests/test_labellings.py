@@ -4,6 +4,7 @@ import dcut
 import numpy as np
 import pandas as pd
 import pytest
+from dcut.design import Design
 from dcut.preparation.labellings import draw_labellings
 
 
@@ -24,14 +25,16 @@ from dcut.preparation.labellings import draw_labellings
 )
 def test_labellings(labels, blocks, available, mirrored):
     labels, blocks = np.array(list(labels)) == "1", np.array(list(blocks), int)
-    drawn = draw_labellings(labels, blocks, 60, seed=0)
+    drawn = draw_labellings(Design.of(labels, blocks), 60, seed=0)
     assert (drawn.available, drawn.mirrored) == (available, mirrored)
     np.testing.assert_array_equal(drawn.rows[0], labels)
     up_to_mirror = drawn.rows == drawn.rows[:, :1] if mirrored else drawn.rows
     assert len(np.unique(up_to_mirror, axis=0)) == len(drawn.rows) == 1 + min(available, 60)
     for block in set(blocks):
         assert (drawn.rows[:, blocks == block].sum(axis=1) == labels[blocks == block].sum()).all()
-    np.testing.assert_array_equal(draw_labellings(~labels, blocks, 60, seed=0).rows, ~drawn.rows)
+    np.testing.assert_array_equal(
+        draw_labellings(Design.of(~labels, blocks), 60, seed=0).rows, ~drawn.rows
+    )
 
 
 def test_a_sample_without_its_pair_does_not_empty_the_list():

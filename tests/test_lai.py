@@ -9,6 +9,7 @@ import pytest
 from dcut.attributes import lai
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import distinct_profiles
+from dcut.design import Design
 from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.preparation.labellings import draw_labellings
@@ -24,8 +25,7 @@ def experiment(values, labels=LABELS, blocks=None, data_type="continuous"):
     return Experiment(
         values=np.ascontiguousarray(values, float),
         size_factors=totals / totals.mean(),
-        labels=labels,
-        blocks=np.zeros(len(labels), int) if blocks is None else blocks,
+        design=Design.of(labels, blocks),
         keys=np.arange(len(values)),
         data_type=data_type,
         normalization="none",
@@ -33,7 +33,7 @@ def experiment(values, labels=LABELS, blocks=None, data_type="continuous"):
 
 
 def adjusted(study, rows=None, base="student_t", **options):
-    rows = study.labels[None] if rows is None else rows
+    rows = study.design.labels[None] if rows is None else rows
     return np.array(list(lai.adjusted_rows(base, study, rows, Options(**options))))
 
 
@@ -136,7 +136,7 @@ def test_degenerate_tables(correlation, span):
 
 @pytest.mark.parametrize("correlation", ["total", "within_group"])
 def test_rows_ignore_cores_chunks_order_and_which_group_is_which(correlation):
-    values, rows = modules(3, 400), draw_labellings(LABELS, NO_BLOCKS, 3, 0).rows
+    values, rows = modules(3, 400), draw_labellings(Design.of(LABELS), 3, 0).rows
     options = {"lai_correlation": correlation}
     whole = adjusted(experiment(values), rows, **options)
     assert np.array_equal(whole[2:3], adjusted(experiment(values), rows[2:3], cores=2, **options))
@@ -148,7 +148,7 @@ def test_rows_ignore_cores_chunks_order_and_which_group_is_which(correlation):
 def test_sampled_neighbours_stay_close_to_exact():
     counts = simulate_libraries(1, size=0.4).counts
     values = experiment(counts[counts.mean(axis=1) > 4], data_type="counts").transformed()
-    profiles = distinct_profiles(values, NO_BLOCKS)
+    profiles = distinct_profiles(values, Design.of(LABELS))
     distinct = values[profiles.features]
     rows = stats.ttest_ind(distinct[:, 4:], distinct[:, :4], axis=1).statistic[None]
     targets = np.random.default_rng(0).choice(len(distinct), 500, replace=False)

@@ -7,6 +7,7 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 import pytest
+from dcut.design import Design
 from dcut.options import Options
 from dcut.preparation.features import build_experiment
 from dcut.preparation.study import load_study
@@ -124,7 +125,7 @@ def test_keys_depend_on_the_id_alone_and_split_features_evenly():
     def keys(ids):
         labels = np.array([False, False, True, True])
         values = np.full((len(ids), 4), 50)
-        experiment, rows, _ = build_experiment(values, ids, labels, None, Options().resolved())
+        experiment, rows, _ = build_experiment(values, ids, Design.of(labels), Options().resolved())
         return dict(zip(np.array(ids)[rows], experiment.keys, strict=True))
 
     many = keys([f"g{i}" for i in range(4000)])

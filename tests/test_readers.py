@@ -104,7 +104,7 @@ SHEETS = {
 def test_forms_of_the_sheet(load, form):
     study = load(sheet=SHEETS[form], treatment="B")
     assert study.samples == ["a1", "a2", "b1", "b2"]
-    assert study.experiment.labels.tolist() == [False, False, True, True]
+    assert study.experiment.design.labels.tolist() == [False, False, True, True]
 
 
 def write_form(cells, form, folder):
@@ -169,7 +169,7 @@ def test_any_table_in_any_form_reads_back(
     )
     order = [samples.index(sample) for sample in sorted(samples)]
     assert (study.samples, study.treatment) == (sorted(samples), levels[1])
-    assert study.experiment.labels.tolist() == [i % 2 == 1 for i in order]
+    assert study.experiment.design.labels.tolist() == [i % 2 == 1 for i in order]
     assert list(values_of(study).items()) == list(zip(ids, values[:, order].tolist(), strict=True))
 
 
@@ -242,7 +242,7 @@ def test_dataframes_are_joined_by_text_ids_and_left_unchanged(load):
     before = table.copy()
     study = load(table, sheet, reference=0)
     assert values_of(study) == {"20": [1, 2, 3, 4], "10": [5, 6, 7, 8]}
-    assert study.experiment.labels.tolist() == [False, False, True, True]
+    assert study.experiment.design.labels.tolist() == [False, False, True, True]
     pd.testing.assert_frame_equal(table, before)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from dcut.design import Design
 from dcut.preparation.study import load_study
 from dcut.report.numbers import similarity, suspects
 from dcut.report.sample_checks import check_samples
@@ -122,10 +123,10 @@ def test_rates_in_small_draws_of_real_samples(dataset, size):
 
     def drawn(counts, ids):
         study = study_of(counts[ids], pd.DataFrame({"condition": groups}, ids))
-        labels = study.experiment.labels.copy()
+        labels = study.experiment.design.labels.copy()
         pair = [study.samples.index(sample) for sample in (ids[0], ids[-1])]
         labels[pair] = ~labels[pair]
-        exchanged = replace(study, experiment=replace(study.experiment, labels=labels))
+        exchanged = replace(study, experiment=replace(study.experiment, design=Design.of(labels)))
         clean, faulty = (check_samples(s, np.arange(3)).suspects() for s in (study, exchanged))
         found = set(faulty["swapped"]) == {ids[0], ids[-1]}
         return bool(clean["swapped"]), bool(clean["outlying"]), found

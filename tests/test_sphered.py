@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from dcut.attributes import sphered
-from dcut.attributes.covariance import centred, fit_covariance
+from dcut.attributes.covariance import fit_covariance
+from dcut.design import Design
 from dcut.discovery.breadth import measure_breadth
 from dcut.experiment import Experiment
 from scipy import stats
@@ -13,8 +14,7 @@ def experiment_of(values, labels, blocks=None):
     return Experiment(
         values=values,
         size_factors=np.ones(len(labels)),
-        labels=labels,
-        blocks=np.zeros(len(labels), int) if blocks is None else blocks,
+        design=Design.of(labels, blocks),
         keys=np.arange(len(values)),
         data_type="continuous",
         normalization="none",
@@ -32,9 +32,9 @@ def factor_model(seed, features, samples):
 @pytest.mark.parametrize("samples", [8, 120])
 def test_the_covariance_is_recovered(samples):
     values, truth = factor_model(0, 5000, samples)
-    blocks = np.zeros(samples, int)
-    fitted = fit_covariance(centred(values, blocks), blocks)
-    basis = np.linalg.svd(centred(np.eye(samples), blocks))[2][:-1]
+    design = Design.of(np.arange(samples) % 2)
+    fitted = fit_covariance(design.without_nuisance(values), design)
+    basis = np.linalg.svd(design.without_nuisance(np.eye(samples)))[2][:-1]
     whitened = fitted.power(basis, -0.5)
     spectrum = np.linalg.eigvalsh(whitened @ truth @ whitened.T)
     assert spectrum.max() / spectrum.min() < 1.6

@@ -1,11 +1,11 @@
 """The arrays that every statistic works on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
-from dcut.errors import InputError
+from dcut.arrays import Floats, Ints
+from dcut.design import Design
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -18,10 +18,8 @@ class Experiment:
         Features × samples: whole counts, or continuous values. Not normalised.
     size_factors
         One per sample; dividing by them normalises.
-    labels
-        True for the samples of the treatment group.
-    blocks
-        Block of each sample, numbered from 0; all 0 without blocks.
+    design
+        The model, and which samples may be exchanged.
     keys
         A hash of each feature's id, for splitting features in a way that ignores their order.
     data_type, normalization
@@ -30,15 +28,22 @@ class Experiment:
 
     values: Floats
     size_factors: Floats
-    labels: Bools
-    blocks: Ints
+    design: Design
     keys: Ints
     data_type: str
     normalization: str
 
-    def residual_df(self) -> int:
-        """The degrees of freedom left after the blocks and the groups."""
-        return residual_df(self.blocks)
+    def compared(self) -> "Experiment":
+        """The experiment without the samples of other groups."""
+        chosen = self.design.compared
+        if chosen.all():
+            return self
+        return replace(
+            self,
+            values=self.values.compress(chosen, axis=1),
+            size_factors=self.size_factors[chosen],
+            design=self.design.take(chosen),
+        )
 
     def normalized(self) -> Floats:
         """The values divided by the size factors."""
@@ -48,14 +53,3 @@ class Experiment:
         """The scale of linear models: log(normalised + 0.5) for counts, else the values."""
         values = self.normalized()
         return np.log(values + 0.5) if self.data_type == "counts" else values
-
-
-def residual_df(blocks: Ints) -> int:
-    """Samples less coefficients in the model with one mean per block and a group effect."""
-    df = len(blocks) - len(np.unique(blocks)) - 1
-    if df < 1:
-        raise InputError(
-            f"{len(blocks)} samples in {len(np.unique(blocks))} block(s) leave no replicates to "
-            "estimate a variance from."
-        )
-    return df

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-R_ATTRIBUTES = ("voom", "deseq2", "limma", "ranksum", "sam_t", "sam_log_t")
-ATTRIBUTES = (*R_ATTRIBUTES, "sphered", "student_t", "lai_student_t", "lai_sam_t", "lai_limma")
+from dcut.attribute_registry import R_ATTRIBUTES
+
 DEFAULT_ATTRIBUTES = {
     ("calibrated", "counts"): ("voom", "ranksum", "deseq2", "sphered"),
     ("calibrated", "continuous"): ("limma", "ranksum", "sphered"),

@@ -37,7 +37,7 @@ def build_result(
 ) -> Result:
     """Put the tested features back among all features, and record how they were called."""
     table = _table(study, tables, discovery)
-    labels = study.experiment.labels
+    labels = study.experiment.design.labels
     samples = np.array(study.samples, dtype=object)
     settings = {field.name: getattr(options, field.name) for field in fields(options)}
     del settings["cores"]  # it has no effect on the result

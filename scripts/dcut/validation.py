@@ -15,8 +15,9 @@ from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
+from dcut.attribute_registry import ATTRIBUTES, attribute_of
 from dcut.errors import InputError
-from dcut.options import ATTRIBUTES, Options
+from dcut.options import Options
 
 BOUNDS = {
     "minimum": (operator.ge, "at least"),
@@ -35,8 +36,11 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     if options.reference is None:
         raise InputError("Option `reference` is required: name the level to compare against.")
     count = len(options.attributes or ())
-    if options.data_type != "counts" and "deseq2" in (options.attributes or ()):
-        raise InputError("Attribute `deseq2` needs counts, but `data_type` is continuous.")
+    for spec in options.attributes or ():
+        if options.data_type not in (needed := attribute_of(spec).data_types):
+            raise InputError(
+                f"Attribute `{spec}` needs {needed[0]}, but `data_type` is {options.data_type}."
+            )
     if options.method == "lai2010" and count > 1:
         raise InputError(f"Method lai2010 uses one attribute, but `attributes` names {count}.")
     weightings = math.comb(options.resolution + count - 1, count - 1)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from dcut.arrays import Floats
 from dcut.attributes import compute_attributes
+from dcut.design import Design
 from dcut.discovery import bei2016, load_method
 from dcut.preparation.features import build_experiment
 from dcut.validation import parse_options
@@ -21,7 +22,7 @@ class Analysis:
         given = {"reference": "a", "data_type": trial.data_type, "cores": 1, **chosen}
         self.options, self.features = parse_options(given), len(trial.ids)
         self.experiment, self.kept, _ = build_experiment(
-            trial.values, trial.ids, trial.labels, trial.blocks, self.options
+            trial.values, trial.ids, Design.of(trial.labels, trial.blocks), self.options
         )
         self.method = load_method(self.options)
         self.labellings = self.method.plan(self.experiment, self.options)

@@ -6,16 +6,17 @@ the native engine no R.
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from importlib import import_module
 from typing import Any
 
 from dcut.arrays import Bools, Floats
+from dcut.attribute_registry import ATTRIBUTES, Attribute, attribute_of
 from dcut.attributes import scales
 from dcut.attributes.table import AttributeTable, Statistic, collect
+from dcut.design import Labelling
 from dcut.errors import InputError
 from dcut.experiment import Experiment
-from dcut.options import ATTRIBUTES, R_ATTRIBUTES, Options
+from dcut.options import Options
 from dcut.progress import collected_warnings, with_progress
 from dcut.threads import thread_map
 from dcut.validation import is_custom
@@ -45,21 +46,21 @@ def named_attributes(options: Options) -> dict[str, Spec]:
 
 
 def statistic_rows(
-    spec: Spec, experiment: Experiment, labellings: Bools, options: Options
+    spec: Spec, experiment: Experiment, labellings: Labelling, options: Options
 ) -> Iterator[Floats]:
     """Yield the attribute's statistics for each labelling; a row depends on no other row."""
     return (row for (row,) in _rows([spec], experiment, labellings, options))
 
 
 def attribute_table(
-    spec: Spec, experiment: Experiment, labellings: Bools, options: Options
+    spec: Spec, experiment: Experiment, labellings: Labelling, options: Options
 ) -> AttributeTable:
     """The attribute's statistics for all the labellings."""
     return collect(_rows([spec], experiment, labellings, options), len(labellings))[0]
 
 
 def compute_attributes(
-    experiment: Experiment, labellings: Bools, options: Options, part: slice = slice(None)
+    experiment: Experiment, labellings: Labelling, options: Options, part: slice = slice(None)
 ) -> tuple[dict[str, AttributeTable], list[str]]:
     """Every chosen attribute for a part of the labellings, and the warnings on the way.
 
@@ -79,14 +80,13 @@ def compute_attributes(
 
 
 def _rows(
-    specs: list[Spec], experiment: Experiment, labellings: Bools, options: Options
+    specs: list[Spec], experiment: Experiment, labellings: Labelling, options: Options
 ) -> Iterator[Sequence[Floats]]:
     """For each labelling, one row per attribute. Several attributes must all be `_threaded`."""
-    name = str(specs[0])
-    if name.startswith("lai_") and not is_custom(specs[0]):
-        from dcut.attributes.lai import adjusted_rows
-
-        return zip(adjusted_rows(name.removeprefix("lai_"), experiment, labellings, options))
+    first = attribute_of(specs[0])
+    if first.batched:
+        own, samples = _seen_by(first, experiment)
+        return zip(_module(first.module).rows(specs[0], own, labellings[:, samples], options))
     cores = (options.cores or 1) if _threaded(specs[0], options) else 1
     # Loaded before the threads start: Numba cannot be imported by two at once.
     preparations = [_load(spec, options) for spec in specs]
@@ -95,38 +95,46 @@ def _rows(
 
 
 def _threaded(spec: Spec, options: Options) -> bool:
-    """R and a user's function are not thread-safe, and `lai_*` shares work between labellings."""
-    return not (is_custom(spec) or _in_r(spec, options) or str(spec).startswith("lai_"))
+    """R is not thread-safe."""
+    return attribute_of(spec).threaded and not _r_module(spec, options)
 
 
-def _in_r(spec: Spec, options: Options) -> bool:
-    return options.engine == "r" and spec in R_ATTRIBUTES
+def _r_module(spec: Spec, options: Options) -> str | None:
+    return attribute_of(spec).r_module if options.engine == "r" else None
+
+
+def _module(name: str) -> Any:
+    return import_module(f"{__name__}.{name}")
+
+
+def _seen_by(attribute: Attribute, experiment: Experiment) -> tuple[Experiment, Bools | slice]:
+    """The experiment as the attribute takes it, and which samples that has."""
+    if attribute.any_design:
+        return experiment, slice(None)
+    return experiment.compared(), experiment.design.compared
 
 
 def _load(spec: Spec, options: Options) -> Callable[[Experiment], Statistic]:
-    if is_custom(spec):
-        from dcut.attributes import custom
+    attribute = attribute_of(spec)
+    module = _module(_r_module(spec, options) or attribute.module)
 
-        return partial(custom.prepare, spec)
-    engine = "r" if _in_r(spec, options) else "native"
-    module = "sphered" if spec == "sphered" else f"{engine}.{spec}"
-    prepare: Callable[[Experiment], Statistic] = import_module(f"{__name__}.{module}").prepare
+    def prepare(experiment: Experiment) -> Statistic:
+        own, samples = _seen_by(attribute, experiment)
+        statistic: Statistic = module.prepare(spec, own) if is_custom(spec) else module.prepare(own)
+        return lambda labels: statistic(labels[samples])
+
     return prepare
 
 
 def check_attributes(experiment: Experiment, options: Options) -> None:
     """Refuse, before any long computation, an attribute that cannot take these values."""
     for spec in options.attributes or ():
+        attribute = attribute_of(spec)
+        own, _ = _seen_by(attribute, experiment)
         if is_custom(spec):
-            from dcut.attributes import custom
-
-            custom.check(spec, experiment)
-        elif spec == "deseq2":
-            scales.deseq2_counts(experiment)
-        elif spec == "voom":
-            scales.voom_counts(experiment)
-        elif spec == "sam_log_t":
-            scales.sam_values(experiment, log=True)
+            _module(attribute.module).check(spec, own)
+        elif attribute.values:
+            getattr(scales, attribute.values)(own)
 
 
 def tool_versions(options: Options) -> dict[str, str]:

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from dcut.arrays import Floats, Ints
+from dcut.design import Design
 from dcut.experiment import Experiment
 
 MAX_RANK = 40  # factors; more samples than this cost time in proportion, not squared
@@ -56,38 +57,31 @@ class Stratum:
 _STRATA: WeakKeyDictionary[Experiment, list[Stratum]] = WeakKeyDictionary()
 
 
-def centred(values: Floats, blocks: Ints) -> Floats:
-    """Subtract each block's mean from every row."""
-    members = blocks[:, None] == np.arange(blocks.max() + 1)
-    result: Floats = values - (values @ (members / members.sum(axis=0)))[..., blocks]
-    return result
-
-
 def stratify(experiment: Experiment) -> tuple[Floats, list[Stratum]]:
-    """The transformed values centred within blocks, and the strata of those that vary.
+    """The transformed values without the nuisance, and the strata of those that vary.
 
     An experiment's strata are fitted once, since both an attribute and a method ask for them.
     """
     values = experiment.transformed()
     means = values.mean(axis=1)
-    values = centred(values, experiment.blocks)
+    values = experiment.design.without_nuisance(values)
     if experiment not in _STRATA:
-        _STRATA[experiment] = _fit_strata(values, means, experiment.blocks)
+        _STRATA[experiment] = _fit_strata(values, means, experiment.design)
     return values, _STRATA[experiment]
 
 
-def _fit_strata(values: Floats, means: Floats, blocks: Ints) -> list[Stratum]:
+def _fit_strata(values: Floats, means: Floats, design: Design) -> list[Stratum]:
     varying = np.flatnonzero(np.einsum("ij,ij->i", values, values) > 1e-24 * means**2)
     order = varying[np.argsort(means[varying], kind="stable")]
     parts = np.array_split(order, np.clip(len(order) // STRATUM_SIZE, 1, MAX_STRATA))
     return [
-        Stratum(part, fit_covariance(values[part[:: len(part) // MAX_FITTED + 1]], blocks))
+        Stratum(part, fit_covariance(values[part[:: len(part) // MAX_FITTED + 1]], design))
         for part in parts
         if len(part)
     ]
 
 
-def fit_covariance(values: Floats, blocks: Ints) -> Covariance:
+def fit_covariance(values: Floats, design: Design) -> Covariance:
     """Tyler's estimate, softened: C ∝ Σ xxᵀ / (q + 0.3·median q) with q = xᵀC⁻¹x, over rows x.
 
     Dividing by q gives every feature about the same say, whatever its variance. Each round also
@@ -95,13 +89,13 @@ def fit_covariance(values: Floats, blocks: Ints) -> Covariance:
     stand out from sampling noise are kept; the other directions share their mean variance, which is
     the unit of the spectrum.
     """
-    dimensions = len(blocks) - int(blocks.max()) - 1
+    dimensions = design.dimensions
     limit = min(dimensions - 1, MAX_RANK, len(values) // FEATURES_PER_FACTOR)
     width = min(dimensions, limit + 5)
     noise_edge = (1 + np.sqrt(dimensions / len(values))) ** 2  # Marchenko–Pastur
     energy = np.einsum("ij,ij->i", values, values)
-    basis = centred(np.random.default_rng(0).normal(size=(width, len(blocks))), blocks).T
-    basis = np.linalg.qr(basis)[0]
+    start = np.random.default_rng(0).normal(size=(width, values.shape[1]))
+    basis = np.linalg.qr(design.without_nuisance(start).T)[0]
     distances, axes, spectrum = energy, basis[:, :0], np.ones(0)
     for _ in range(ROUNDS):
         weights = 1 / (distances + 0.3 * np.median(distances))

@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
+from dcut.arrays import Floats
 from dcut.attributes import Spec
 from dcut.attributes.table import Statistic
+from dcut.design import Labelling
 from dcut.errors import InputError
 from dcut.experiment import Experiment
 
@@ -45,8 +46,8 @@ def prepare(spec: Spec, experiment: Experiment) -> Statistic:
     values.flags.writeable = False
     takes_blocks = _has_parameter(function, "blocks")
 
-    def statistic(labels: Bools) -> Floats:
-        extra = {"blocks": experiment.blocks.copy()} if takes_blocks else {}
+    def statistic(labels: Labelling) -> Floats:
+        extra = {"blocks": experiment.design.blocks.copy()} if takes_blocks else {}
         try:
             returned = function(values, labels.copy(), **extra)
         except Exception as error:
@@ -116,7 +117,8 @@ def _checked(returned: object, name: str, features: int) -> Floats:
 def check(spec: Spec, experiment: Experiment) -> None:
     """Try the function, and refuse one whose sign does not tell which group is higher."""
     statistic = prepare(spec, experiment)
-    signs = np.sign(statistic(experiment.labels)) * np.sign(statistic(~experiment.labels))
+    labels = experiment.design.labels
+    signs = np.sign(statistic(labels)) * np.sign(statistic(~labels))
     if np.count_nonzero(signs > 0) > 9 * np.count_nonzero(signs < 0):
         raise InputError(
             f"The attribute {name_of(spec)!r} keeps its sign when the groups are swapped. It must "

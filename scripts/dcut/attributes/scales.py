@@ -1,53 +1,46 @@
 """What each attribute is computed on. Both engines start from these arrays."""
 
 import logging
-from itertools import product
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
+from dcut.arrays import Floats
+from dcut.design import Design
 from dcut.errors import InputError
 from dcut.experiment import Experiment
 
 logger = logging.getLogger(__name__)
 
 BETA_SCALE = 1000
-ROWS_AT_ONCE = 4096  # spares a whole copy of the table
 
 
-def centred(values: Floats, blocks: Ints) -> Floats:
-    """Each value less its feature's mean in its block; exactly 0 where a block is constant."""
-    result = np.empty_like(values, order="C")
-    groups = [np.flatnonzero(blocks == block) for block in np.unique(blocks)]
-    for start, members in product(range(0, len(values), ROWS_AT_ONCE), groups):
-        rows = slice(start, start + ROWS_AT_ONCE)
-        part = values[rows].take(members, axis=1)
-        part -= part[:, :1].copy()
-        part -= part.mean(axis=1, keepdims=True)
-        result[rows, members] = part
-    return result
+def sam_values(experiment: Experiment) -> Floats:
+    """The normalised values, centred within blocks if there are any."""
+    return _within_blocks(experiment.normalized(), experiment.design)
 
 
-def sam_values(experiment: Experiment, *, log: bool = False) -> Floats:
-    """Normalised values x, or log(x + 0.5), centred within blocks if there are any."""
+def sam_log_values(experiment: Experiment) -> Floats:
+    """log(normalised value + 0.5), centred likewise."""
     values = experiment.normalized()
-    if log:
-        if values.min() < 0:
-            raise InputError(
-                f"sam_log_t takes logarithms, but the table has negative values (down to "
-                f"{values.min():g}). If they are logarithms already, use sam_t."
-            )
-        values = np.log(values + 0.5)
-    return centred(values, experiment.blocks) if experiment.blocks.any() else values
+    if values.min() < 0:
+        raise InputError(
+            f"sam_log_t takes logarithms, but the table has negative values (down to "
+            f"{values.min():g}). If they are logarithms already, use sam_t."
+        )
+    return _within_blocks(np.log(values + 0.5), experiment.design)
+
+
+def _within_blocks(values: Floats, design: Design) -> Floats:
+    return design.without_nuisance(values) if design.blocks.any() else values
 
 
 def limma_values(experiment: Experiment) -> Floats:
-    """The transformed values, centred within blocks.
+    """The transformed values without the nuisance.
 
     That changes no t, but gives a constant feature a variance of exactly 0. Otherwise, where most
     are constant, limma would estimate its prior from rounding errors.
     """
-    values = centred(experiment.transformed(), experiment.blocks)
+    values = experiment.design.without_nuisance(experiment.transformed())
     if 2 * np.count_nonzero(values.any(axis=1)) < len(values):
         logger.warning("limma: most features are constant, which distorts its prior; filter them.")
     return values

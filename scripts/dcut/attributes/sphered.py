@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
-from dcut.attributes.covariance import Covariance, centred, stratify
+from dcut.arrays import Floats
+from dcut.attributes.covariance import Covariance, stratify
 from dcut.attributes.native.design import antisymmetric
 from dcut.attributes.native.moderation import moderate
 from dcut.attributes.native.quantiles import median
 from dcut.attributes.null_fit import fit_null
 from dcut.attributes.table import Statistic
+from dcut.design import Labelling
 from dcut.experiment import Experiment
 
 # Real variances have a longer upper tail than the fitted prior, which would over-shrink them.
@@ -44,11 +45,11 @@ def prepare(experiment: Experiment) -> Statistic:
     tests = [(s.features, sphered_test(values[s.features], s.covariance)) for s in strata]
     count = len(values)
     varying = np.concatenate([s.features for s in strata]) if strata else np.zeros(0, int)
-    df = experiment.residual_df()
+    df = experiment.design.residual_df()
     exponent = np.interp(df, [5, 10], [0, 0.15]) if experiment.data_type == "counts" else 0.0
 
-    def statistic(labels: Bools) -> Floats:
-        contrast = centred(labels.astype(float), experiment.blocks)
+    def statistic(labels: Labelling) -> Floats:
+        contrast = experiment.design.without_nuisance(labels)
         z, errors = np.full((2, count), np.nan)
         for features, test in tests:
             z[features], errors[features], _ = test(contrast)

@@ -6,9 +6,10 @@ from itertools import chain
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Singles
+from dcut.arrays import Floats, Singles
+from dcut.design import Labelling
 
-Statistic = Callable[[Bools], Floats]
+Statistic = Callable[[Labelling], Floats]
 """Maps a labelling to one value per feature: positive if higher where True, NaN if undefined."""
 
 

@@ -34,9 +34,7 @@ class Side(NamedTuple):
 def plan(experiment: Experiment, options: Options) -> Labellings:
     """`permutations` labellings to search, then as many fresh ones to recalibrate."""
     assert options.permutations
-    labellings = draw_labellings(
-        experiment.labels, experiment.blocks, 2 * options.permutations, options.seed
-    )
+    labellings = draw_labellings(experiment.design, 2 * options.permutations, options.seed)
     if not labellings.available:
         raise InputError("The groups cannot be permuted in this design: there is one labelling.")
     return labellings

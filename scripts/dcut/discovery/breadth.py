@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dcut.arrays import Floats, Singles
-from dcut.attributes.covariance import centred, stratify
+from dcut.attributes.covariance import stratify
 from dcut.attributes.sphered import sphered_test
 from dcut.experiment import Experiment
 
@@ -45,9 +45,9 @@ def measure_breadth(experiment: Experiment, seed: int) -> Breadth:
     A hidden factor that follows the labels roughly also shows within the groups, and both measures
     discount it; a true change follows the labels exactly.
     """
-    random = np.random.default_rng(seed).normal(size=(ROTATIONS, len(experiment.labels)))
-    labels = experiment.labels == experiment.labels[0]
-    directions = centred(np.vstack([labels, random]), experiment.blocks)
+    random = np.random.default_rng(seed).normal(size=(ROTATIONS, len(experiment.design.labels)))
+    labels = experiment.design.labels == experiment.design.labels[0]
+    directions = experiment.design.without_nuisance(np.vstack([labels, random]))
     values, strata = stratify(experiment)
     excess, widening = np.zeros(len(directions)), 1.0
     for stratum in strata:
@@ -55,7 +55,7 @@ def measure_breadth(experiment: Experiment, seed: int) -> Breadth:
         test = sphered_test(values[stratum.features], stratum.covariance)
         widening *= test(directions[0]).widening ** (1 / len(strata))
     pvalue = float(np.mean(excess >= excess[0]))
-    gain = _needed_gain(pvalue, widening, experiment.residual_df())
+    gain = _needed_gain(pvalue, widening, experiment.design.residual_df())
     return Breadth(pvalue, widening, gain, 2.0 ** (1 - len(labels)) + CAUTION * pvalue)
 
 

@@ -37,13 +37,14 @@ class Verdict(NamedTuple):
 def plan(experiment: Experiment, options: Options) -> Labellings:
     """Draw the labellings, or refuse a design that has too few of them."""
     wanted = options.permutations or 0
-    labellings = draw_labellings(experiment.labels, experiment.blocks, wanted, options.seed)
+    labellings = draw_labellings(experiment.design, wanted, options.seed)
     if labellings.available < MIN_PERMUTATIONS:
-        treated = int(experiment.labels.sum())
-        enough = "4 pairs, or 3 v 3 in one block" if experiment.blocks.any() else "3 v 3"
+        design = experiment.design
+        treated = int(design.labels.sum())
+        enough = "4 pairs, or 3 v 3 in one block" if design.blocks.any() else "3 v 3"
         raise InputError(
-            f"{len(experiment.labels) - treated} v {treated} samples"
-            f"{' in these blocks' if experiment.blocks.any() else ''} can be relabelled in only "
+            f"{len(design.labels) - treated} v {treated} samples"
+            f"{' in these blocks' if design.blocks.any() else ''} can be relabelled in only "
             f"{labellings.available} distinct ways, and an FDR that holds needs "
             f"{MIN_PERMUTATIONS}: use at least {enough}."
         )

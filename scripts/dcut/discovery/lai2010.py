@@ -27,9 +27,7 @@ def plan(experiment: Experiment, options: Options) -> Labellings:
             f"Method lai2010 takes one attribute, not {len(options.attributes)}; "
             "calibrated and bei2016 combine several."
         )
-    labellings = draw_labellings(
-        experiment.labels, experiment.blocks, options.permutations, options.seed
-    )
+    labellings = draw_labellings(experiment.design, options.permutations, options.seed)
     if not labellings.available:
         raise InputError("The groups cannot be permuted in this design: there is one labelling.")
     return labellings

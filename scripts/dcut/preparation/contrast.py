@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dcut.arrays import Bools, Ints
+from dcut.design import Design
 from dcut.errors import InputError
 from dcut.inputs.names import folded, listing
 from dcut.inputs.sheet import Sheet
@@ -21,8 +22,7 @@ class Contrast:
 
     samples: list[str]
     listed: list[str]
-    labels: Bools
-    blocks: Ints
+    design: Design
     block_names: list[str]
     reference: str
     treatment: str
@@ -58,8 +58,7 @@ def choose_contrast(sheet: Sheet, options: Options) -> Contrast:
     return Contrast(
         samples=samples,
         listed=listed,
-        labels=labels,
-        blocks=blocks,
+        design=Design.of(labels, blocks),
         block_names=[] if options.block is None else list(sheet.filled(options.block, samples)),
         reference=reference,
         treatment=treatment,

@@ -4,29 +4,29 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
+from dcut.arrays import Floats, Ints
+from dcut.design import Design
 
 PRIOR_COUNT = 0.5
 
 
-def mean_difference(values: Floats, labels: Bools, blocks: Ints) -> Floats:
+def mean_difference(values: Floats, design: Design) -> Floats:
     """Treatment mean − reference mean: the group's coefficient in a linear model with blocks."""
-    return _within_blocks(values, labels, blocks, lambda means: means)
+    return _within_blocks(values, design, lambda means: means)
 
 
-def log2_ratio(values: Floats, labels: Bools, blocks: Ints) -> Floats:
+def log2_ratio(values: Floats, design: Design) -> Floats:
     """log2(treatment mean + 0.5) − log2(reference mean + 0.5), averaged over blocks."""
-    return _within_blocks(values, labels, blocks, lambda means: np.log2(means + PRIOR_COUNT))
+    return _within_blocks(values, design, lambda means: np.log2(means + PRIOR_COUNT))
 
 
-def _within_blocks(
-    values: Floats, labels: Bools, blocks: Ints, scale: Callable[[Floats], Floats]
-) -> Floats:
+def _within_blocks(values: Floats, design: Design, scale: Callable[[Floats], Floats]) -> Floats:
     """Σ w·(scale(mean₁) − scale(mean₀)) / Σ w over blocks, with w = n₁n₀ / (n₁ + n₀).
 
     Missing values are left out of the means and of n. Swapping the groups negates every term, and
     so the result, exactly.
     """
+    labels, blocks = design.labels, design.blocks
     total, weights = np.zeros(len(values)), np.zeros(len(values))
     for block in np.unique(blocks):
         treated, n1 = observed_means(values[:, (blocks == block) & labels])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dcut.arrays import Bools, Floats, Ints
+from dcut.design import Design
 from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.options import Options
@@ -23,7 +24,7 @@ class EmptySampleError(InputError):
 
 
 def build_experiment(
-    values: Floats, ids: Iterable[object], labels: Bools, blocks: Ints | None, options: Options
+    values: Floats, ids: Iterable[object], design: Design, options: Options
 ) -> tuple[Experiment, Ints, list[str]]:
     """Filter and normalise valid values (features × samples; the samples keep their order).
 
@@ -33,14 +34,13 @@ def build_experiment(
     names = list(map(str, ids))
     rows = np.array(sorted(range(len(names)), key=names.__getitem__), dtype=np.int64)
     values = np.ascontiguousarray(np.asarray(values)[rows], dtype=np.float64)
-    labels = np.asarray(labels, dtype=bool)
     values, rows, notes = _without_missing(values, rows, options)
     _refuse_negative(values, options)
     if options.normalization != "none":
         _refuse_empty(values)
 
-    totals = equal_totals(values) if options.normalization == "total" else np.ones(len(labels))
-    keep = _filter(values, totals, labels, options)
+    totals = equal_totals(values) if options.normalization == "total" else np.ones(values.shape[1])
+    keep = _filter(values, totals, design, options)
     if not keep.any():
         raise InputError(
             f"None of the {len(values):,} features passes the filter '{options.filter}'; "
@@ -55,12 +55,10 @@ def build_experiment(
         factors, remarks = standard_factors(values)
         notes += remarks
     hashes = pd.util.hash_array(np.array(names, dtype=object)[rows], categorize=False)
-    numbered = np.unique(np.zeros(len(labels)) if blocks is None else blocks, return_inverse=True)
     experiment = Experiment(
         values=values,
         size_factors=factors,
-        labels=labels,
-        blocks=numbered[1].astype(np.int64),
+        design=design,
         keys=(hashes >> np.uint64(1)).astype(np.int64),
         data_type=options.data_type,
         normalization=str(options.normalization),
@@ -109,7 +107,7 @@ def _refuse_empty(values: Floats) -> None:
         raise EmptySampleError(int(np.argmin(filled)))
 
 
-def _filter(values: Floats, totals: Floats, labels: Bools, options: Options) -> Bools:
+def _filter(values: Floats, totals: Floats, design: Design, options: Options) -> Bools:
     if options.filter == "none":
         return np.ones(len(values), dtype=bool)
     if options.filter == "range":
@@ -117,5 +115,5 @@ def _filter(values: Floats, totals: Floats, labels: Bools, options: Options) -> 
         factors = standard_factors(values)[0] if standard else totals
         return filters.wide_range(values / factors, options.range_k)
     if options.data_type == "counts":
-        return filters.expressed(values, int(min(labels.sum(), (~labels).sum())))
+        return filters.expressed(values, design.smallest_group)
     return filters.varying(values)

@@ -8,6 +8,7 @@ from math import comb, prod
 import numpy as np
 
 from dcut.arrays import Bools, Ints
+from dcut.design import Design
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,9 @@ class Labellings:
     available: int
 
 
-def draw_labellings(labels: Bools, blocks: Ints, wanted: int, seed: int) -> Labellings:
+def draw_labellings(design: Design, wanted: int, seed: int) -> Labellings:
     """The true labelling and `wanted` others in random order, or all others if there are fewer."""
+    labels, blocks = design.labels, design.blocks
     # Drawn relative to the first sample's group, so that swapping the groups mirrors every row.
     base = labels == labels[0]
     members = [np.flatnonzero(blocks == block) for block in np.unique(blocks)]

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dcut.arrays import Floats, Ints
+from dcut.attribute_registry import ATTRIBUTES
 from dcut.attributes import RESERVED
 from dcut.attributes.custom import name_of
 from dcut.errors import InputError
@@ -13,7 +14,7 @@ from dcut.experiment import Experiment
 from dcut.inputs.reading import Source, read_inputs
 from dcut.inputs.sheet import Selection, Sheet, read_sheet
 from dcut.inputs.table import Table, Texts
-from dcut.options import ATTRIBUTES, Options
+from dcut.options import Options
 from dcut.preparation.contrast import choose_contrast
 from dcut.preparation.effects import log2_ratio, mean_difference, observed_means
 from dcut.preparation.features import EmptySampleError, build_experiment
@@ -64,14 +65,14 @@ def load_study(counts: Source | None, samples: Source, options: Options) -> Stud
         return Selection(needed=contrast.samples, listed=contrast.listed)
 
     sheet, table = read_inputs(counts, samples, options, select)
-    design = choose_contrast(sheet, options)
+    contrast = choose_contrast(sheet, options)
     try:
         experiment, tested, notes = build_experiment(
-            table.values, table.ids, design.labels, design.blocks, options
+            table.values, table.ids, contrast.design, options
         )
     except EmptySampleError as error:
         raise InputError(
-            f"{table.source}: sample {design.samples[error.position]!r} is empty in every "
+            f"{table.source}: sample {contrast.samples[error.position]!r} is empty in every "
             "feature that passes the filter."
         ) from error
     except InputError as error:
@@ -85,13 +86,13 @@ def load_study(counts: Source | None, samples: Source, options: Options) -> Stud
         experiment=experiment,
         features=features,
         tested=tested,
-        samples=design.samples,
+        samples=contrast.samples,
         totals=np.add.reduce(table.values, axis=0, where=~np.isnan(table.values)),
-        blocks=design.block_names,
+        blocks=contrast.block_names,
         log_ratio=log_ratio,
-        reference=design.reference,
-        treatment=design.treatment,
-        notes=[*design.notes, *table.notes, *notes, *remarks],
+        reference=contrast.reference,
+        treatment=contrast.treatment,
+        notes=[*contrast.notes, *table.notes, *notes, *remarks],
     )
 
 
@@ -131,5 +132,5 @@ def _add_effects(
         effect = mean_difference
         notes = ["log2FoldChange is the difference of the group means, on the scale of the table."]
     features["baseMean"] = observed_means(normalized)[0]
-    features["log2FoldChange"] = effect(normalized, experiment.labels, experiment.blocks)
+    features["log2FoldChange"] = effect(normalized, experiment.design)
     return effect is log2_ratio, notes

@@ -1,15 +1,13 @@
 """What each attribute alone, and what the usual tools, would have called."""
 
-from contextlib import suppress
-
 import numpy as np
 
 from dcut.arrays import Floats
-from dcut.attributes.native import deseq2, limma, voom
+from dcut.attributes.native import deseq2
+from dcut.attributes.plain import plain_test
 from dcut.attributes.table import AttributeTable
 from dcut.discovery import calibrated, load_method
 from dcut.discovery.outcome import Discovery
-from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings
@@ -51,12 +49,12 @@ def plain_tools(experiment: Experiment, tables: dict[str, AttributeTable]) -> di
         wald = (
             tables["deseq2"].observed
             if "deseq2" in tables
-            else deseq2.prepare(experiment)(experiment.labels)
+            else deseq2.prepare(experiment)(experiment.design.tested)
         )
         adjusted["DESeq2"] = adjusted_t_test(wald, np.inf)
-    name, tool = ("voom", voom) if experiment.data_type == "counts" else ("limma", limma)
-    with suppress(InputError):  # too few features for voom's trend
-        t, df = tool.moderated_test(experiment)(experiment.labels)
-        df = min(df, experiment.residual_df() * len(t))  # as in limma, the pooled df at most
-        adjusted[name] = adjusted_t_test(tables[name].observed if name in tables else t, df)
+    name, test = "voom" if experiment.data_type == "counts" else "limma", plain_test(experiment)
+    if name == "limma" or len(test.t) > 1:  # voom's trend takes two features
+        adjusted[name] = adjusted_t_test(
+            tables[name].observed if name in tables else test.t, test.df
+        )
     return {name: padj for name, padj in adjusted.items() if not np.isnan(padj).all()}

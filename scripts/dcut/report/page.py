@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from dcut.options import R_ATTRIBUTES
+from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.preparation.filters import MIN_COUNT
 from dcut.report.citations import Bibliography
 from dcut.report.findings import Findings

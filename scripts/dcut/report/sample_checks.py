@@ -66,8 +66,8 @@ class SampleChecks:
 def check_samples(study: Study, top: Ints) -> SampleChecks:
     """Compare the samples; `top` are the experiment's rows for the heat map."""
     experiment = study.experiment
-    order = np.lexsort((experiment.blocks, experiment.labels))
-    labels, blocks = experiment.labels[order], experiment.blocks[order]
+    order = np.lexsort((experiment.design.blocks, experiment.design.labels))
+    labels, blocks = experiment.design.labels[order], experiment.design.blocks[order]
     counts = experiment.data_type == "counts"
     prior = PRIOR_COUNT if counts else 1
 

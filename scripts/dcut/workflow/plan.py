@@ -17,9 +17,10 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
+from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded
-from dcut.options import R_ATTRIBUTES, available_cores
+from dcut.options import available_cores
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
 from dcut.workflow.archives import is_whole, read_plain

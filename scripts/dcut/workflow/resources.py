@@ -3,7 +3,8 @@
 from math import ceil, comb
 from typing import NamedTuple
 
-from dcut.options import R_ATTRIBUTES, Options
+from dcut.attribute_registry import R_ATTRIBUTES
+from dcut.options import Options
 from dcut.validation import is_custom
 from dcut.workflow.shape import Shape
 

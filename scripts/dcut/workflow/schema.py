@@ -5,7 +5,8 @@ from typing import Any
 
 import yaml
 
-from dcut.options import ATTRIBUTES, Options
+from dcut.attribute_registry import ATTRIBUTES
+from dcut.options import Options
 from dcut.validation import alternatives
 from dcut.workflow.config import LONGEST_NAME, TEXT_OPTIONS, BenchmarkSettings, Settings
 

@@ -18,6 +18,7 @@ from dcut.arrays import Bools, Floats
 from dcut.attributes.lai import base_statistic
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import distinct_profiles
+from dcut.design import Design
 from dcut.discovery import lai2010
 from dcut.options import Options
 from dcut.preparation.normalization import equal_totals
@@ -97,7 +98,7 @@ def _r_seconds(values: Floats, plain: Floats) -> float:
 
 def _errors(values: Floats, plain: Floats, scores: Floats, cores: int) -> dict[str, float]:
     """Correlations with the exact statistic, on the true labelling and four others."""
-    profiles = distinct_profiles(values, np.zeros(values.shape[1], np.int64))
+    profiles = distinct_profiles(values, Design.of(np.zeros(values.shape[1])))
     random = np.random.default_rng(0).choice(len(values), SAMPLED, replace=False)
     chosen = profiles.of_feature[np.r_[random, np.argsort(-np.abs(scores))[:100]]]
     targets, position = np.unique(chosen, return_inverse=True)

@@ -6,6 +6,7 @@ of the authors' program. Unlike it, this never draws a labelling twice.
 
 import numpy as np
 from dcut.arrays import Bools, Floats
+from dcut.design import Design
 from dcut.preparation.labellings import draw_labellings
 from scipy import interpolate, optimize
 
@@ -38,7 +39,7 @@ def _permutation_test(counts: Floats, labels: Bools, seed: int) -> tuple[Floats,
     kept = counts.sum(axis=1) > max(5, 0.5 * len(labels))
     if kept.sum() < 4 * STRATA:
         raise RivalFailedError(f"PoissonSeq needs at least {4 * STRATA} features with reads.")
-    drawn = draw_labellings(labels, np.zeros(len(labels), np.int64), PERMUTATIONS, seed)
+    drawn = draw_labellings(Design.of(labels), PERMUTATIONS, seed)
     scores = score_statistics(power_transform(counts[kept]), drawn.rows)
     # Where all labellings are used, the true one is among them.
     observed, permuted = scores[0], scores[int(drawn.available > PERMUTATIONS) :]

@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dcut.options import R_ATTRIBUTES
+from dcut.attribute_registry import R_ATTRIBUTES
 
 from dcut_benchmark import HOME
 from dcut_benchmark.speed.data import Shape

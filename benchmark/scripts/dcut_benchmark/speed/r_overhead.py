@@ -18,10 +18,10 @@ from typing import Any
 
 from dcut.analysis import prepare
 from dcut.arrays import Bools
+from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.attributes import statistic_rows
 from dcut.attributes.r.session import r_function
 from dcut.experiment import Experiment
-from dcut.options import R_ATTRIBUTES
 from dcut.validation import parse_options
 
 TARGET = 1.25

@@ -7,10 +7,11 @@ from importlib import import_module
 import numpy as np
 from scipy.stats import rankdata
 
-from dcut.arrays import Bools, Floats
+from dcut.arrays import Floats
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import Profiles, distinct_profiles
 from dcut.attributes.table import Statistic
+from dcut.design import Labelling
 from dcut.experiment import Experiment
 from dcut.options import Options
 
@@ -29,8 +30,15 @@ def base_statistic(base_name: str, experiment: Experiment) -> Statistic:
     return statistic
 
 
+def rows(
+    name: str, experiment: Experiment, labellings: Labelling, options: Options
+) -> Iterator[Floats]:
+    """The attribute `lai_<base>` for each labelling."""
+    return adjusted_rows(name.removeprefix("lai_"), experiment, labellings, options)
+
+
 def adjusted_rows(
-    base_name: str, experiment: Experiment, labellings: Bools, options: Options
+    base_name: str, experiment: Experiment, labellings: Labelling, options: Options
 ) -> Iterator[Floats]:
     """Yield the adjusted statistic of every feature for each labelling.
 
@@ -39,10 +47,14 @@ def adjusted_rows(
     """
     statistic, values = base_statistic(base_name, experiment), experiment.transformed()
     within = options.lai_correlation == "within_group"
-    profiles = distinct_profiles(values, experiment.blocks, experiment.labels if within else None)
+    profiles = distinct_profiles(
+        values, experiment.design, experiment.design.labels if within else None
+    )
     span = options.lai_span
     if span == "auto":
-        span = choose_span(profiles, statistic(experiment.labels)[profiles.features], options)
+        span = choose_span(
+            profiles, statistic(experiment.design.labels)[profiles.features], options
+        )
         logger.warning(
             "lai_%s: the span %g was chosen on the true labels and kept for the permuted ones.",
             base_name,
@@ -53,7 +65,7 @@ def adjusted_rows(
     for start in range(0, len(labellings), step):
         batch = labellings[start : start + step]
         if within:
-            profiles = distinct_profiles(values, experiment.blocks, batch[0])
+            profiles = distinct_profiles(values, experiment.design, batch[0])
         plain = np.array([statistic(labels)[profiles.features] for labels in batch])
         defined, targets = np.isfinite(plain), np.arange(len(profiles.copies))
         plain[~defined] = 0
@@ -69,13 +81,13 @@ def choose_span(profiles: Profiles, plain: Floats, options: Options) -> float:
     # By size, not sign, so that swapping the groups picks the same profiles.
     ordered = np.flatnonzero(defined)[np.argsort(np.abs(plain[defined]), kind="stable")]
     targets = ordered[:: 1 + len(ordered) // (SPAN_SAMPLE + 1)]
-    rows = np.where(defined, plain, 0)[None]
+    filled = np.where(defined, plain, 0)[None]
 
     def centred_ranks(values: Floats) -> Floats:
         return np.asarray(rankdata(values) - (len(values) + 1) / 2)
 
     def agreement(span: float) -> float:
-        adjusted = adjust(profiles, rows, targets, span, options.lai_exact, options.cores or 1)
+        adjusted = adjust(profiles, filled, targets, span, options.lai_exact, options.cores or 1)
         ranks = centred_ranks(adjusted[0])
         return float(ranks @ centred_ranks(plain[targets]) / (np.linalg.norm(ranks) or 1))
 

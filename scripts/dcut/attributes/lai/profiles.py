@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
+from dcut.arrays import Floats, Ints
+from dcut.design import Design, Labelling
 from dcut.jit import kernel
 
 RESOLUTION_BITS = 42
@@ -46,15 +47,15 @@ class Profiles:
         return x, source, r, copies
 
 
-def distinct_profiles(values: Floats, blocks: Ints, labels: Bools | None = None) -> Profiles:
+def distinct_profiles(values: Floats, design: Design, labels: Labelling | None = None) -> Profiles:
     """Profiles of features × samples once the blocks, and the labels if given, are fitted out."""
     order = np.lexsort(values.T)
     new = np.r_[True, (np.diff(values[order], axis=0) != 0).any(axis=1)]
     features, group = order[new], np.cumsum(new) - 1
 
-    residuals = _centred(values[features], blocks)
+    residuals = design.without_nuisance(values[features])
     if labels is not None:
-        contrast = _centred(np.where(labels, 1.0, -1.0)[None], blocks)
+        contrast = design.without_nuisance(np.where(labels, 1.0, -1.0))
         residuals -= (residuals * contrast).sum(axis=1)[:, None] * contrast / (contrast**2).sum()
     norms = np.linalg.norm(residuals, axis=1)
     varies = norms > 1e-12 * np.linalg.norm(values[features], axis=1)
@@ -63,13 +64,6 @@ def distinct_profiles(values: Floats, blocks: Ints, labels: Bools | None = None)
     of_feature[order] = np.where(varies, np.cumsum(varies) - 1, -1)[group]
     directions = np.ascontiguousarray((residuals[varies] / norms[varies, None]).T)
     return Profiles(directions, np.bincount(group)[varies], features[varies], of_feature)
-
-
-def _centred(values: Floats, blocks: Ints) -> Floats:
-    centred = values.copy()
-    for block in np.unique(blocks):
-        centred[:, blocks == block] -= values[:, blocks == block].mean(axis=1, keepdims=True)
-    return centred
 
 
 @kernel

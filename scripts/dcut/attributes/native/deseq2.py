@@ -18,7 +18,8 @@ from dcut.attributes.native.quantiles import mad
 from dcut.attributes.native.simd import to_lanes, to_packs
 from dcut.attributes.scales import deseq2_counts
 from dcut.attributes.table import Statistic
-from dcut.experiment import Experiment, residual_df
+from dcut.design import Labelling
+from dcut.experiment import Experiment
 
 OUTLIER_SDS = 2
 
@@ -50,11 +51,11 @@ def prepare(experiment: Experiment) -> Statistic:
         totals=counts.sum(axis=1)[rows],
         base_means=means,
         moment_dispersions=(variances - means * np.mean(1 / factors)) / means**2,
-        df=residual_df(experiment.blocks),
+        df=experiment.design.residual_df(),
     )
 
-    def statistic(labels: Bools) -> Floats:
-        fit = Fit(genes, *cells(labels, experiment.blocks))
+    def statistic(labels: Labelling) -> Floats:
+        fit = Fit(genes, *cells(labels, experiment.design))
         result = np.full(len(counts), np.nan)
         result[rows] = fit.wald(fit.shrink(fit.genewise_dispersions()))
         return result

@@ -6,19 +6,26 @@ blocks there are. A *cell* is one group within one block: cell 2k + 1 is block k
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
+from dcut.arrays import Floats, Ints
 from dcut.attributes.native.simd import WIDTH, Pack, Packs, packs, spread
 from dcut.attributes.table import Statistic
+from dcut.design import Design, Labelling
 from dcut.jit import inlined, kernel
 
 
 def antisymmetric(statistic: Statistic) -> Statistic:
     """Make swapping the groups flip the sign exactly, rounding errors included."""
-    return lambda labels: -statistic(~labels) if labels[0] else statistic(labels)
+
+    def signed(labels: Labelling) -> Floats:
+        swap = labels.dtype == bool and labels[0]
+        return -statistic(np.logical_not(labels)) if swap else statistic(labels)
+
+    return signed
 
 
-def cells(labels: Bools, blocks: Ints) -> tuple[Ints, Ints]:
+def cells(labels: Labelling, design: Design) -> tuple[Ints, Ints]:
     """(order, bounds): the samples of cell c are order[bounds[c]:bounds[c + 1]]."""
+    blocks = design.absorbed
     cell = 2 * blocks + labels
     order = np.argsort(cell, kind="stable")
     return order, np.searchsorted(cell[order], np.arange(2 * blocks.max() + 3))
@@ -59,15 +66,9 @@ def _sums(values: Packs, weights: Packs, start: int, stop: int) -> tuple[Pack, P
     return weight, total
 
 
-def contrast_of(labels: Bools, blocks: Ints) -> Floats:
-    """The labels centred within blocks."""
-    contrast: Floats = labels - (np.bincount(blocks, labels) / np.bincount(blocks))[blocks]
-    return contrast
-
-
 @kernel
 def least_squares(packed: Floats, contrast: Floats) -> tuple[Floats, Floats]:
-    """Regress values on a contrast u, both centred within blocks: (uᵀx / uᵀu, residual squares)."""
+    """Regress values on a contrast u, both without the nuisance: (uᵀx / uᵀu, residual squares)."""
     values = packs(packed)
     effects, squares = np.empty((len(values), WIDTH)), np.empty((len(values), WIDTH))
     effect_packs, square_packs = packs(effects), packs(squares)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
-from dcut.attributes.native.design import contrast_of, least_squares
+from dcut.arrays import Floats
+from dcut.attributes.native.design import least_squares
+from dcut.attributes.native.moderation import moderate
 from dcut.attributes.native.simd import to_packs
-from dcut.experiment import residual_df
+from dcut.design import Design, Labelling
 
 ROUNDING = 1e-26  # a variance this far below the squared effect is a rounding error of 0
 
@@ -18,16 +19,24 @@ class Fit(NamedTuple):
 
     effects: Floats
     variances: Floats
-    information: float
+    information: Floats | float
     df: int
 
+    def moderated_t(self) -> Floats:
+        """effect / standard error, with the variance moderated across features."""
+        variances = moderate(self.variances, self.df).variances
+        return ratio(self.effects, np.sqrt(variances / self.information))
 
-def linear_model(deviations: Floats, blocks: Ints) -> Callable[[Bools], Fit]:
-    """A function from labels to the fit of value ~ block + group, for values centred in blocks."""
-    features, df, packed = len(deviations), residual_df(blocks), to_packs(deviations)
 
-    def fit(labels: Bools) -> Fit:
-        contrast = contrast_of(labels, blocks)
+Model = Callable[[Labelling], Fit]
+
+
+def linear_model(deviations: Floats, design: Design) -> Model:
+    """Fits value ~ nuisance + labelling, for values from which the nuisance has been removed."""
+    features, df, packed = len(deviations), design.residual_df(), to_packs(deviations)
+
+    def fit(labels: Labelling) -> Fit:
+        contrast = design.without_nuisance(labels)
         effects, squares = (part.ravel()[:features] for part in least_squares(packed, contrast))
         squares[squares < ROUNDING * effects**2] = 0
         return Fit(effects, squares / df, float(np.square(contrast).sum()), df)

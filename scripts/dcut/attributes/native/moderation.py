@@ -20,13 +20,13 @@ class Moderated(NamedTuple):
 
 
 def moderate(variances: Floats, df: float) -> Moderated:
-    """Shrink finite variances s², each on `df` = d degrees of freedom, towards a common prior.
+    """Shrink variances s², each on `df` = d degrees of freedom, towards a common prior.
 
     With e = log s² − ψ(d/2) + log(d/2), the prior solves ψ′(d₀/2) = var(e) − ψ′(d/2) and
     log s₀² = mean(e) + ψ(d₀/2) − log(d₀/2). The posterior is (d₀s₀² + d·s²) / (d₀ + d).
     If the variances differ no more than chance explains, d₀ is infinite and all get their mean.
     """
-    if len(variances) < 2:
+    if len(variances) < 2 or not np.isfinite(variances).all():
         return Moderated(0.0, float(variances.sum()), variances)
     floored = np.maximum(variances, VARIANCE_FLOOR * (median(variances) or 1.0))
     logs = np.log(floored)

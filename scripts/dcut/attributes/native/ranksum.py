@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
+from dcut.arrays import Floats, Ints
 from dcut.attributes.scales import sam_values
 from dcut.attributes.table import Statistic
+from dcut.design import Labelling
 from dcut.experiment import Experiment
 from dcut.jit import kernel
 
@@ -17,7 +18,7 @@ def prepare(experiment: Experiment) -> Statistic:
     values = sam_values(experiment)
     ranks = _centred_ranks(values, np.argsort(values, axis=1))
 
-    def statistic(labels: Bools) -> Floats:
+    def statistic(labels: Labelling) -> Floats:
         samples, treated = len(labels), np.count_nonzero(labels)
         sd = np.sqrt(treated * (samples - treated) * (samples + 1) / 12)
         scaled: Floats = _sum_rows(ranks, np.flatnonzero(labels)) / (2 * sd)

@@ -7,8 +7,9 @@ import numpy as np
 from dcut.arrays import Bools, Floats
 from dcut.attributes.native.design import antisymmetric
 from dcut.attributes.native.linear import linear_model, ratio
-from dcut.attributes.scales import centred, sam_values
+from dcut.attributes.scales import sam_values
 from dcut.attributes.table import Statistic
+from dcut.design import Design, Labelling
 from dcut.experiment import Experiment
 
 CANDIDATES = np.arange(21) * 0.05
@@ -18,21 +19,21 @@ FEW_FEATURES = 500
 
 def prepare(experiment: Experiment) -> Statistic:
     """SAM's d on the normalised values."""
-    return relative_difference(sam_values(experiment), experiment.labels)
+    return relative_difference(sam_values(experiment), experiment.design.labels)
 
 
 def relative_difference(values: Floats, true_labels: Bools) -> Statistic:
     """d = difference of means / (pooled standard error + s0), s0 from the true labels."""
-    one_block = np.zeros(len(true_labels), np.int64)
-    model = linear_model(centred(values, one_block), one_block)
+    one_block = Design.of(true_labels)
+    model = linear_model(one_block.without_nuisance(values), one_block)
 
-    def differences_and_errors(labels: Bools) -> tuple[Floats, Floats]:
+    def differences_and_errors(labels: Labelling) -> tuple[Floats, Floats]:
         fit = model(labels)
         return fit.effects, np.sqrt(fit.variances / fit.information)
 
     s0 = fudge_factor(*differences_and_errors(true_labels ^ true_labels[0]))
 
-    def statistic(labels: Bools) -> Floats:
+    def statistic(labels: Labelling) -> Floats:
         differences, errors = differences_and_errors(labels)
         return ratio(differences, errors + s0)
 

@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
+from dcut.arrays import Floats
 from dcut.attributes.native.design import antisymmetric
 from dcut.attributes.native.linear import linear_model, ratio
-from dcut.attributes.scales import centred
 from dcut.attributes.table import Statistic
+from dcut.design import Labelling
 from dcut.experiment import Experiment
 
 
 def prepare(experiment: Experiment) -> Statistic:
-    """t = effect / standard error, in the model with blocks."""
-    model = linear_model(centred(experiment.transformed(), experiment.blocks), experiment.blocks)
+    """t = effect / standard error, in the design's model."""
+    design = experiment.design
+    model = linear_model(design.without_nuisance(experiment.transformed()), design)
 
-    def statistic(labels: Bools) -> Floats:
+    def statistic(labels: Labelling) -> Floats:
         fit = model(labels)
         return ratio(fit.effects, np.sqrt(fit.variances / fit.information))
 

@@ -1,25 +1,22 @@
 """voom: a moderated t of log counts per million, weighted by precision (Law et al. 2014)."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
+from dcut.arrays import Floats, Ints
 from dcut.attributes.native.design import (
     antisymmetric,
     cells,
-    contrast_of,
     least_squares,
     weighted_fit,
 )
-from dcut.attributes.native.linear import ratio
+from dcut.attributes.native.linear import Fit, Model
 from dcut.attributes.native.lowess import Lowess
-from dcut.attributes.native.moderation import moderate
-from dcut.attributes.native.simd import WIDTH, maximum, minimum, packs, spread, sqrt, to_packs
+from dcut.attributes.native.simd import WIDTH, maximum, minimum, packs, spread, to_packs
 from dcut.attributes.native.tmm import tmm_library_sizes
-from dcut.attributes.scales import centred, fixed_library_sizes, voom_counts
+from dcut.attributes.scales import fixed_library_sizes, voom_counts
 from dcut.attributes.table import Statistic
-from dcut.experiment import Experiment, residual_df
+from dcut.design import Labelling
+from dcut.experiment import Experiment
 from dcut.jit import kernel
 
 SPAN = 0.5
@@ -27,19 +24,19 @@ BUCKETS = 4096
 
 
 def prepare(experiment: Experiment) -> Statistic:
-    """The t of `moderated_test`."""
-    test = moderated_test(experiment)
-    return antisymmetric(lambda labels: test(labels)[0])
+    """The moderated t of `model`."""
+    fit = model(experiment)
+    return antisymmetric(lambda labels: fit(labels).moderated_t())
 
 
-def moderated_test(experiment: Experiment) -> Callable[[Bools], tuple[Floats, float]]:
-    """Fit y = log₂((count + 0.5) / (library size + 1)) twice, for a moderated t and its df.
+def model(experiment: Experiment) -> Model:
+    """Fit y = log₂((count + 0.5) / (library size + 1)) twice.
 
     The first fit gives a LOWESS trend f of √sd on the mean log count, over the features with any
     reads. The second weights each observation by f(its fitted log count)⁻⁴.
     """
-    counts, blocks = voom_counts(experiment), experiment.blocks
-    features, df = len(counts), residual_df(blocks)
+    counts, design = voom_counts(experiment), experiment.design
+    df = design.residual_df()
     sizes = fixed_library_sizes(experiment)
     offsets = np.log2((tmm_library_sizes(counts) if sizes is None else sizes) + 1)
 
@@ -50,27 +47,26 @@ def moderated_test(experiment: Experiment) -> Callable[[Bools], tuple[Floats, fl
     positions = np.argsort(ranking)
     logs = logs[ranking]
     logs -= offsets
-    packed, deviations = to_packs(logs), to_packs(centred(logs, blocks))
+    packed, deviations = to_packs(logs), to_packs(design.without_nuisance(logs))
     trend = Lowess(means[ranking[:expressed]], SPAN)
     knots = trend.knots
     edges = np.linspace(knots[0], knots[-1], BUCKETS + 1)
     buckets = np.searchsorted(knots, edges, side="right") - 1
 
-    def test(labels: Bools) -> tuple[Floats, float]:
-        contrast = contrast_of(labels, blocks)
+    def fit(labels: Labelling) -> Fit:
+        contrast = design.without_nuisance(labels)
         effects, squares = least_squares(deviations, contrast)
         heights = trend.fit(np.sqrt(np.sqrt(squares.ravel()[:expressed] / df)))
         slopes = np.append(np.diff(heights) / np.diff(knots), 0)
         curve = np.column_stack([np.append(knots[1:], np.inf), heights - slopes * knots, slopes])
         first_fit = packed, deviations, effects, contrast, offsets
-        scores, squares = _refit(*first_fit, *cells(labels, blocks), curve, edges, buckets)
-        variances = squares.ravel()[:features] / df
-        if not np.isfinite(variances).all():  # the trend touches 0: no feature varies
-            return np.full(features, np.nan), df
-        prior_df, _, variances = moderate(variances, df)
-        return ratio(scores.ravel()[:features], np.sqrt(variances))[positions], df + prior_df
+        refitted = _refit(*first_fit, *cells(labels, design), curve, edges, buckets)
+        effects, squares, information = refitted.reshape(3, -1).take(positions, axis=1)
+        if not np.isfinite(squares).all():  # the trend touches 0: no feature varies
+            squares[:] = np.nan
+        return Fit(effects, squares / df, information, df)
 
-    return test
+    return fit
 
 
 @kernel
@@ -85,15 +81,15 @@ def _refit(
     curve: Floats,
     edges: Floats,
     buckets: Ints,
-) -> tuple[Floats, Floats]:
-    """The weighted fit: (effect·√information, weighted residual squares).
+) -> Floats:
+    """The weighted fit: effects, weighted residual squares and information.
 
     A row of `curve` is one straight piece of the trend: its end, intercept and slope. `buckets`
     gives the piece at each of the evenly spaced `edges`, which saves a search.
     """
     logs, deviations, effects = packs(packed), packs(packed_deviations), packs(first_effects)
-    scores, squares = np.empty((len(logs), WIDTH)), np.empty((len(logs), WIDTH))
-    score_packs, square_packs = packs(scores), packs(squares)
+    results = np.empty((3, len(logs), WIDTH))
+    found = packs(results)
     lanes = np.empty((len(order), WIDTH))
     values, weights, flat = packs(np.empty_like(lanes)), packs(lanes), lanes.ravel()
     fitted, shares = packs(np.empty((len(bounds), WIDTH))), packs(np.empty((len(bounds), WIDTH)))
@@ -102,8 +98,8 @@ def _refit(
     for pack in range(len(logs)):
         for position, sample in enumerate(order):
             values[position] = deviations[pack, sample]
-            block_mean = logs[pack, sample] - deviations[pack, sample]
-            log_count = block_mean + effects[pack] * contrast[sample] + offsets[sample]
+            nuisance = logs[pack, sample] - deviations[pack, sample]
+            log_count = nuisance + effects[pack] * contrast[sample] + offsets[sample]
             weights[position] = minimum(maximum(log_count, low), high)
         for entry in range(len(flat)):
             x = flat[entry]
@@ -120,5 +116,5 @@ def _refit(
             for position in range(bounds[cell], bounds[cell + 1]):
                 residual = values[position] - fitted[cell]
                 total += weights[position] * residual * residual
-        score_packs[pack], square_packs[pack] = effect * sqrt(information), total
-    return scores, squares
+        found[0, pack], found[1, pack], found[2, pack] = effect, total, information
+    return results

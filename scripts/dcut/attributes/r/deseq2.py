@@ -1,11 +1,12 @@
 """DESeq2's Wald statistic."""
 
-from dcut.arrays import Bools, Floats
+from dcut.arrays import Floats
 from dcut.attributes.r.session import design_matrix, r_function, statistics_of
 from dcut.attributes.scales import deseq2_counts
 from dcut.attributes.table import Statistic
+from dcut.design import Labelling
 from dcut.errors import InputError
-from dcut.experiment import Experiment, residual_df
+from dcut.experiment import Experiment
 
 LARGEST_INTEGER = 2**31 - 1
 
@@ -45,7 +46,7 @@ function(data, design) {
 
 def prepare(experiment: Experiment) -> Statistic:
     """A full refit for each labelling, with the experiment's size factors."""
-    residual_df(experiment.blocks)
+    experiment.design.residual_df()
     counts = deseq2_counts(experiment)
     if counts.max() > LARGEST_INTEGER:
         raise InputError(
@@ -55,7 +56,7 @@ def prepare(experiment: Experiment) -> Statistic:
     data = r_function("deseq2", DATA_SET, "DESeq2")(counts, experiment.size_factors)
     wald = r_function("deseq2", WALD, "DESeq2")
 
-    def statistic(labels: Bools) -> Floats:
-        return statistics_of(wald(data, design_matrix(labels, experiment.blocks)))
+    def statistic(labels: Labelling) -> Floats:
+        return statistics_of(wald(data, design_matrix(labels, experiment.design)))
 
     return statistic

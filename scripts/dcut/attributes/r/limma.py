@@ -6,7 +6,7 @@ from dcut.arrays import Floats
 from dcut.attributes.r.session import design_matrix, r_function, statistics_of, to_r
 from dcut.attributes.scales import limma_values
 from dcut.attributes.table import Statistic
-from dcut.experiment import Experiment, residual_df
+from dcut.experiment import Experiment
 
 # Later versions of limma have a second estimator of the prior; `legacy` asks for Smyth's (2004).
 MODERATED_T = """
@@ -24,9 +24,9 @@ function(values, design) {
 
 def prepare(experiment: Experiment) -> Statistic:
     """`lmFit` and `eBayes` on the transformed values."""
-    residual_df(experiment.blocks)
+    experiment.design.residual_df()
     values = to_r(limma_values(experiment))
-    return lambda labels: moderated_t("limma", values, design_matrix(labels, experiment.blocks))
+    return lambda labels: moderated_t("limma", values, design_matrix(labels, experiment.design))
 
 
 def moderated_t(name: str, values: Any, design: Any) -> Floats:

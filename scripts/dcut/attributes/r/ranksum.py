@@ -8,4 +8,6 @@ from dcut.experiment import Experiment
 
 def prepare(experiment: Experiment) -> Statistic:
     """The standardised rank sum of the normalised values."""
-    return sam_statistic("ranksum", "wilcoxon.func", sam_values(experiment), experiment.labels)
+    return sam_statistic(
+        "ranksum", "wilcoxon.func", sam_values(experiment), experiment.design.labels
+    )

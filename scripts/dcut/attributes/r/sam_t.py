@@ -8,4 +8,4 @@ from dcut.experiment import Experiment
 
 def prepare(experiment: Experiment) -> Statistic:
     """SAM's d on the normalised values."""
-    return sam_statistic("sam_t", "ttest.func", sam_values(experiment), experiment.labels)
+    return sam_statistic("sam_t", "ttest.func", sam_values(experiment), experiment.design.labels)

@@ -7,9 +7,9 @@ from importlib.metadata import version
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dcut.arrays import Floats
+from dcut.design import Design, Labelling
 from dcut.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -36,13 +36,10 @@ function(f, ...) {
 }
 """
 
-# The model with one mean per block; the effect of the group is its last coefficient.
 # Not from model.matrix, whose coding a user's .Rprofile can change.
 DESIGN = """
-function(labels, blocks) {
-    others <- seq_len(max(blocks))
-    design <- cbind(1, outer(blocks, others, "=="), labels)
-    colnames(design) <- c("Intercept", sprintf("block%d", others), "group")
+function(design) {
+    colnames(design) <- c("Intercept", sprintf("nuisance%d", seq_len(ncol(design) - 2)), "group")
     design
 }
 """
@@ -106,9 +103,9 @@ def statistics_of(vector: Any) -> Floats:
     return np.where(np.isfinite(values), values, np.nan)
 
 
-def design_matrix(labels: NDArray[Any], blocks: NDArray[Any]) -> Any:
-    """R's model matrix of ~ block + group."""
-    return r_function("the design", DESIGN)(labels, blocks)
+def design_matrix(labels: Labelling, design: Design) -> Any:
+    """R's model matrix; the tested effect is its last coefficient."""
+    return r_function("the design", DESIGN)(design.matrix(labels))
 
 
 def versions() -> dict[str, str]:

@@ -1,11 +1,12 @@
 """limma's moderated t with voom's precision weights."""
 
-from dcut.arrays import Bools, Floats
+from dcut.arrays import Floats
 from dcut.attributes.r.limma import moderated_t
 from dcut.attributes.r.session import design_matrix, r_function, to_r
 from dcut.attributes.scales import fixed_library_sizes, voom_counts
 from dcut.attributes.table import Statistic
-from dcut.experiment import Experiment, residual_df
+from dcut.design import Labelling
+from dcut.experiment import Experiment
 
 TMM = """
 function(counts) colSums(counts) * edgeR::calcNormFactors(counts, method = "TMM")
@@ -28,14 +29,14 @@ function(counts, design, sizes) {
 
 def prepare(experiment: Experiment) -> Statistic:
     """Library sizes once; `voom`, `lmFit` and `eBayes` for each labelling."""
-    residual_df(experiment.blocks)
+    experiment.design.residual_df()
     counts, sizes = to_r(voom_counts(experiment)), fixed_library_sizes(experiment)
     if sizes is None:
         sizes = r_function("voom", TMM, "edgeR")(counts)
     voom = r_function("voom", VOOM, "limma")
 
-    def statistic(labels: Bools) -> Floats:
-        design = design_matrix(labels, experiment.blocks)
+    def statistic(labels: Labelling) -> Floats:
+        design = design_matrix(labels, experiment.design)
         return moderated_t("voom", voom(counts, design, sizes), design)
 
     return statistic

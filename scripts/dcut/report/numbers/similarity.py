@@ -3,7 +3,7 @@
 import numpy as np
 
 from dcut.arrays import Bools, Floats, Ints
-from dcut.attributes.scales import centred
+from dcut.design import Design
 from dcut.preparation.effects import mean_difference
 
 
@@ -36,5 +36,6 @@ def distances(values: Floats) -> Floats:
 
 def without_blocks(values: Floats, labels: Bools, blocks: Ints) -> Floats:
     """The values less the blocks' terms in the model value ~ block + group, centred on 0."""
-    effects = np.outer(mean_difference(values, labels, blocks), labels - labels.mean())
-    return centred(values - effects, blocks) + effects
+    design = Design.of(labels, blocks)
+    effects = np.outer(mean_difference(values, design), labels - labels.mean())
+    return design.without_nuisance(values - effects) + effects

@@ -1,0 +1,182 @@
+"""The linear model of one comparison: nuisance columns, a tested column, exchangeable samples."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from dcut.arrays import Bools, Floats, Ints
+from dcut.errors import InputError
+
+Labelling = Bools | Floats
+"""A tested column, the true one or a permuted one. It is True and False unless `Design.adjusts`."""
+
+ALIASED = 1e-7  # a column of which other columns leave less than this share adds nothing to them
+ROWS_AT_ONCE = 4096  # spares a whole copy of the table
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Design:
+    """value ~ block + covariates + arm × group, where the treatment's last term is tested.
+
+    Attributes
+    ----------
+    groups
+        0 for the reference, 1 for the treatment, and from 2 for groups that are not compared.
+    blocks
+        Block of each sample, numbered from 0; all 0 without blocks.
+    covariates
+        Samples × columns to adjust for, with factors as indicators.
+    arm
+        All True, unless an interaction is tested: then False at its reference level.
+    """
+
+    groups: Ints
+    blocks: Ints
+    covariates: Floats
+    arm: Bools
+
+    @classmethod
+    def of(
+        cls,
+        groups: ArrayLike,
+        blocks: ArrayLike | None = None,
+        covariates: ArrayLike | None = None,
+        arm: ArrayLike | None = None,
+    ) -> "Design":
+        """From groups, which may be True for the treatment, and blocks of any type."""
+        numbers = np.asarray(groups, np.int64)
+        count = len(numbers)
+        return cls(
+            groups=numbers,
+            blocks=_numbered(np.zeros(count) if blocks is None else blocks),
+            covariates=np.column_stack(
+                [np.empty((count, 0)), *([] if covariates is None else [covariates])]
+            ),
+            arm=np.ones(count, bool) if arm is None else np.asarray(arm, bool),
+        )
+
+    def take(self, samples: Bools | Ints) -> "Design":
+        """The design of these samples alone."""
+        parts = self.groups, self.blocks, self.covariates, self.arm
+        return Design.of(*(part[samples] for part in parts))
+
+    @property
+    def labels(self) -> Bools:
+        """True for the samples of the treatment group."""
+        return np.asarray(self.groups == 1)
+
+    @property
+    def compared(self) -> Bools:
+        """True for the samples of the reference and of the treatment group."""
+        return self.groups < 2
+
+    @property
+    def tested(self) -> Bools:
+        """The column whose coefficient is tested: the true labelling."""
+        return self.labels & self.arm
+
+    @property
+    def strata(self) -> Ints:
+        """Samples of one stratum may be exchanged; those of other groups are in none, −1."""
+        return np.where(self.compared, 2 * self.blocks + ~self.arm, -1)
+
+    @property
+    def smallest_group(self) -> int:
+        """The fewest samples that a group has in an arm."""
+        return int(np.unique(2 * self.groups + self.arm, return_counts=True)[1].min())
+
+    @cached_property
+    def absorbed(self) -> Ints:
+        """Sets of samples with a mean of their own, which a fit takes out at no cost."""
+        return self.blocks if self.blocks.any() else self._cells
+
+    @property
+    def columns(self) -> Floats:
+        """Samples × the nuisance columns beyond `absorbed`, standardised; none is redundant."""
+        return self._nuisance[0]
+
+    @property
+    def basis(self) -> Floats:
+        """Orthonormal columns for what `columns` add to `absorbed`."""
+        return self._nuisance[1]
+
+    @cached_property
+    def adjusts(self) -> bool:
+        """Whether the compared samples have any nuisance but their blocks' means."""
+        own = self if self.compared.all() else self.take(self.compared)
+        return bool(own.columns.size) or not self.arm.all()
+
+    @property
+    def dimensions(self) -> int:
+        """The degrees of freedom that the nuisance leaves: the residual ones, and the tested."""
+        return int(len(self.groups) - self.absorbed.max() - 1 - self.columns.shape[1])
+
+    def residual_df(self) -> int:
+        """Samples less coefficients; there must be one."""
+        if self.dimensions < 2:
+            raise InputError(
+                f"{len(self.groups)} samples leave no replicates to estimate a variance from, in "
+                f"a model with {len(self.groups) - self.dimensions + 1} coefficients."
+            )
+        return self.dimensions - 1
+
+    def without_nuisance(self, values: Floats | Bools) -> Floats:
+        """The least-squares residuals of a row, or rows; exactly 0 if constant in every block."""
+        rows = np.asarray(values, np.float64).reshape(-1, len(self.groups))
+        result = np.empty(rows.shape)
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            part = self._centred(rows[start : start + ROWS_AT_ONCE])
+            if self.basis.size:
+                part -= part @ self.basis @ self.basis.T
+            result[start : start + ROWS_AT_ONCE] = part
+        return result.reshape(values.shape)
+
+    def can_test(self, column: Labelling) -> bool:
+        """Whether the nuisance leaves anything of this column."""
+        left = np.linalg.norm(self.without_nuisance(column))
+        return bool(left > ALIASED * np.linalg.norm(column))
+
+    def matrix(self, labelling: Labelling) -> Floats:
+        """The whole model matrix, of full rank: an intercept first and the labelling last."""
+        indicators = self.absorbed[:, None] == np.arange(1, self.absorbed.max() + 1)
+        return np.column_stack([np.ones(len(labelling)), indicators, self.columns, labelling])
+
+    @property
+    def _cells(self) -> Ints:
+        """The groups within each arm, with the two compared ones as one."""
+        return _numbered(2 * np.where(self.compared, 0, self.groups) + self.arm)
+
+    @cached_property
+    def _nuisance(self) -> tuple[Floats, Floats]:
+        cells = self._cells[:, None] == np.arange(1, self._cells.max() + 1)
+        main_effect = self.labels & ~self.arm.all()
+        candidates = np.column_stack([cells, main_effect, self.covariates])
+        kept, basis = [], candidates[:, :0]
+        for column in candidates.T[np.ptp(candidates, axis=0) > 0]:
+            column = (column - column.mean()) / column.std()
+            rest = self._centred(column[None])[0]
+            for _ in range(2):  # Gram–Schmidt is accurate the second time
+                rest -= basis @ (rest @ basis)
+            if np.linalg.norm(rest) > ALIASED * np.linalg.norm(column):
+                kept.append(column)
+                basis = np.column_stack([basis, rest / np.linalg.norm(rest)])
+        return np.column_stack([candidates[:, :0], *kept]), basis
+
+    @cached_property
+    def _runs(self) -> tuple[Ints, Ints, Ints]:
+        """The samples in the order of `absorbed`, and the start and size of each set."""
+        sizes = np.bincount(self.absorbed)
+        return np.argsort(self.absorbed, kind="stable"), np.cumsum(sizes) - sizes, sizes
+
+    def _centred(self, rows: Floats) -> Floats:
+        order, starts, sizes = self._runs
+        part = rows - rows.take(order[starts][self.absorbed], axis=1)
+        means = np.add.reduceat(part.take(order, axis=1), starts, axis=1) / sizes
+        part -= means.take(self.absorbed, axis=1)
+        return np.asarray(part)
+
+
+def _numbered(values: ArrayLike) -> Ints:
+    return np.unique(np.asarray(values), return_inverse=True)[1].astype(np.int64)
