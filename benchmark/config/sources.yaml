@@ -70,3 +70,43 @@ GSE49114_series_matrix.txt.gz:
   path: GSE49nnn/GSE49114/matrix/GSE49114_series_matrix.txt.gz
 GSE49114_RAW.tar:
   path: GSE49nnn/GSE49114/suppl/GSE49114_RAW.tar
+TB_indian.rds:
+  repository: bioc/TBSignatureProfiler
+  commit: "d718e085d3220507fb7edc7c1717462b13ed75b2"
+  path: data/TB_indian.rds
+  sha256: "dab7582313877fe4a24746510f289d34a79e208e1e08bfbb7e3f3b898f43048c"
+rnaseq_count_matrix.rda:
+  repository: nkurniansyah/Olivia
+  commit: "4eebbbec8de373069b9339766d4030c2e700b6c7"
+  path: data/rnaseq_count_matrix.rda
+  sha256: "4fc99711613d18ec6532d65958bbc3d3acb955b6d3457279f2b8157e87d9c247"
+Truculture_data.RData:
+  repository: nsmackler/status_genome_2016
+  commit: "4265b6a83d58871aee77f8a18e9ef1345b307977"
+  path: Truculture_data.RData
+  sha256: "13870480a2aeba831e5f0fb7fdd5ac84add5acf966954c28d083c5db040ffdcd"
+tb_suscept_counts.txt:
+  repository: jdblischak/tb-suscept
+  commit: "725a23f2f12337af5ec7a5a4fec9678a5151f7f7"
+  path: data/counts.txt
+  sha256: "4983542f38613e70677e4be6db188bf3dbed7a266682465b2859f6f089092c59"
+tb_suscept_samples.txt:
+  repository: jdblischak/tb-suscept
+  commit: "725a23f2f12337af5ec7a5a4fec9678a5151f7f7"
+  path: data/experiment-info-filtered.txt
+  sha256: "97c8ab60a9734794c4a6cd7bb16cb0f051f32aa7a781b29711e805455044f25e"
+zhang.data.sub.rda:
+  repository: CenterForStatistics-UGent/SPsimSeq
+  commit: "52e5444c823a24435da62d2f19b6658cdb4b8562"
+  path: data/zhang.data.sub.rda
+  sha256: "06cd6cb4e39caf9deee83330869531f621396dc8e859b2f860b47a9da08ba480"
+pig_counts.rda:
+  repository: ntyet/csrnaseq
+  commit: "c4659aa8fc6165b8fc9c566ea267c41a5dd52fb0"
+  path: data/counts.rda
+  sha256: "89bfce00c8e7564bb96d1d67887455c561a4e13e00dc0aae271234758587c059"
+pig_covset.rda:
+  repository: ntyet/csrnaseq
+  commit: "c4659aa8fc6165b8fc9c566ea267c41a5dd52fb0"
+  path: data/covset.rda
+  sha256: "6094df1e4e0aaa58261be73ada719646dbf93b1a52caf2dd04de4a0438396bff"

@@ -1,7 +1,6 @@
 """Published files become a folder with a table and a sample sheet, as `read_dataset` reads it."""
 
 import tarfile
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,8 @@ import rdata
 from scipy.io import loadmat
 
 from dcut_benchmark.fdr.cohorts import table_name
-from dcut_benchmark.published import geo
+from dcut_benchmark.published import contrasts, geo
+from dcut_benchmark.published.r_data import only_object
 
 HTSEQ_TOTALS = ["no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique"]
 
@@ -31,15 +31,8 @@ def write_dataset(files: list[Path], folder: Path) -> None:
         other.to_csv(folder / name, index=False, **layout)
 
 
-def _only_object(file: Path) -> Any:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Missing constructor|Unknown encoding")
-        (found,) = rdata.read_rda(file).values()
-    return found
-
-
 def _expression_set(file: Path) -> Tables:
-    found = _only_object(file)
+    found = only_object(file)
     sheet = found.phenoData.data.rename(columns={"gender": "condition"})
     return found.assayData["exprs"].to_pandas(), sheet[["condition", "population"]]
 
@@ -61,7 +54,7 @@ def _yeast(*files: Path) -> Tables:
 
 
 def _kidney(file: Path) -> Tables:
-    found = _only_object(file)
+    found = only_object(file)
     condition = np.where(found["treatment"] == "Tumor", "tumor", "normal")
     sheet = pd.DataFrame({"condition": condition, "patient": [f"p{x}" for x in found["replic"]]})
     sheet.index = pd.Index(sheet["patient"] + "_" + sheet["condition"])
@@ -70,7 +63,7 @@ def _kidney(file: Path) -> Tables:
 
 
 def _prostate(file: Path) -> Tables:
-    found = _only_object(file)
+    found = only_object(file)
     table = pd.DataFrame(found["x"].T)
     table = table.rename(index=lambda row: f"g{row + 1}", columns=lambda at: f"s{at + 1:03d}")
     return table, pd.DataFrame({"condition": found["y"]}, table.columns)
@@ -93,7 +86,7 @@ def _authors_example(file: Path) -> Tables:
 
 def _seqc(site: Path, taqman: Path, ercc: Path) -> Tables:
     """The lanes of samples A and B, named as in A_1_L01_FlowCellA: sample, library, lane, cell."""
-    found = _only_object(site)
+    found = only_object(site)
     features = found["EntrezID"].astype(str).mask(found["IsERCC"], found["Symbol"])
     table = found.filter(regex="^[AB]_").set_axis(features)
     sheet = pd.DataFrame(
@@ -102,7 +95,7 @@ def _seqc(site: Path, taqman: Path, ercc: Path) -> Tables:
     )
     names = {"ERCC ID": "feature", "expected fold-change ratio": "ratio_mix1_mix2"}
     mixes = pd.read_table(ercc)[list(names)].rename(columns=names)
-    return table, sheet, _only_object(taqman), mixes
+    return table, sheet, only_object(taqman), mixes
 
 
 # A reader, and the names of the files that it gives besides the table and the sheet.
@@ -116,6 +109,12 @@ READERS: dict[str, tuple[Callable[..., Tables], *tuple[str, ...]]] = {
     "dc_example": (_authors_example, "truth.tsv.gz"),
     "seqc_coh": (_seqc, "taqman.tsv", "ercc_mix.tsv"),
     "seqc_agr": (_seqc, "taqman.tsv", "ercc_mix.tsv"),
+    "tb_india_blood": (contrasts.tuberculosis,),
+    "hs_skin_paired": (contrasts.skin,),
+    "macaque_lps_paired": (contrasts.macaque,),
+    "dc_mtb_paired": (contrasts.dendritic_cells,),
+    "neuroblastoma_mycn": (contrasts.neuroblastoma,),
+    "pig_rfi_blood": (contrasts.pig,),
     "GSE34099": (geo.gse34099,),
     "GSE49114": (geo.gse49114,),
 }

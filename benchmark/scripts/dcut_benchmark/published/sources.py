@@ -24,6 +24,12 @@ DATASETS = {
     "dc_example": ("example.txt.mat",),
     "seqc_coh": ("ILM_refseq_gene_COH.rda", *SEQC_TRUTH),
     "seqc_agr": ("ILM_refseq_gene_AGR.rda", *SEQC_TRUTH),
+    "tb_india_blood": ("TB_indian.rds",),
+    "hs_skin_paired": ("rnaseq_count_matrix.rda",),
+    "macaque_lps_paired": ("Truculture_data.RData",),
+    "dc_mtb_paired": ("tb_suscept_counts.txt", "tb_suscept_samples.txt"),
+    "neuroblastoma_mycn": ("zhang.data.sub.rda",),
+    "pig_rfi_blood": ("pig_counts.rda", "pig_covset.rda"),
     "GSE34099": ("GSE34099_series_matrix.txt.gz",),
     "GSE49114": ("GSE49114_series_matrix.txt.gz", "GSE49114_RAW.tar"),
 }
