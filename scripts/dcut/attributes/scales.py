@@ -5,7 +5,7 @@ import logging
 import numpy as np
 
 from dcut.arrays import Floats
-from dcut.design import Design
+from dcut.design import Design, Labelling
 from dcut.errors import InputError
 from dcut.experiment import Experiment
 
@@ -28,6 +28,26 @@ def sam_log_values(experiment: Experiment) -> Floats:
             f"{values.min():g}). If they are logarithms already, use sam_t."
         )
     return _within_blocks(np.log(values + 0.5), experiment.design)
+
+
+def rank_values(compared: Experiment) -> Floats:
+    """What `ranksum` ranks: `sam_values`, or the transformed values less any further nuisance."""
+    if not compared.design.adjusts:
+        return sam_values(compared)
+    residuals = compared.design.without_nuisance(compared.transformed())
+    return residuals.astype(np.float32).astype(np.float64)  # rounding errors must not break ties
+
+
+def rank_weights(labels: Labelling, compared: Design) -> Floats:
+    """u / (2·sd) for the tested column u less the nuisance, with sd² = uᵀu·n(n + 1)/12.
+
+    The sum of ranks under these weights is Wilcoxon's statistic if u is two groups' indicator.
+    """
+    contrast, samples = compared.without_nuisance(labels), len(labels)
+    if not compared.can_test(labels):  # only other groups connect the two
+        return np.zeros(samples)
+    weights: Floats = contrast / np.sqrt(contrast @ contrast * samples * (samples + 1) / 3)
+    return weights
 
 
 def _within_blocks(values: Floats, design: Design) -> Floats:

@@ -1,4 +1,4 @@
-"""The true labelling and distinct permutations of it within blocks."""
+"""The true labelling and distinct permutations of it among exchangeable samples."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,13 +7,15 @@ from math import comb, prod
 
 import numpy as np
 
-from dcut.arrays import Bools, Ints
-from dcut.design import Design
+from dcut.arrays import Bools, Floats, Ints
+from dcut.design import Design, Labelling
+
+TRIES = 20  # per wanted labelling, where many may turn out to test the same thing
 
 
 @dataclass(frozen=True)
 class Labellings:
-    """Labellings × samples, True for treatment; row 0 is the true one.
+    """Labellings × samples, each a tested column; row 0 is the true one. Other groups are 0.
 
     `mirrored` says that swapping the groups of a row gives another valid labelling, whose
     statistics are the row's negated; only one of each such pair is listed. `available` is the
@@ -21,17 +23,17 @@ class Labellings:
     group only says nothing about the effect, so the swap leaves it as it is.
     """
 
-    rows: Bools
+    rows: Labelling
     mirrored: bool
     available: int
 
 
 def draw_labellings(design: Design, wanted: int, seed: int) -> Labellings:
     """The true labelling and `wanted` others in random order, or all others if there are fewer."""
-    labels, blocks = design.labels, design.blocks
+    own = design.take(design.compared)
     # Drawn relative to the first sample's group, so that swapping the groups mirrors every row.
-    base = labels == labels[0]
-    members = [np.flatnonzero(blocks == block) for block in np.unique(blocks)]
+    base, strata = own.labels == own.labels[0], own.strata
+    members = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
     members = [block for block in members if 0 < base[block].sum() < len(block)]
     mirrored = bool(members) and all(2 * base[block].sum() == len(block) for block in members)
     total = prod(comb(len(block), int(base[block].sum())) for block in members)
@@ -42,9 +44,43 @@ def draw_labellings(design: Design, wanted: int, seed: int) -> Labellings:
         candidates = iter(random.permutation(np.array(list(_every(base, members)))))
     else:
         candidates = (_shuffled(base, members, random) for _ in count())
-    swapped = np.isin(blocks, [blocks[block[0]] for block in members]) & mirrored
-    rows = np.array([base, *islice(_distinct(candidates, base, swapped), wanted)])
-    return Labellings(rows == labels[0], mirrored, available)
+    swapped = np.isin(strata, [strata[block[0]] for block in members]) & mirrored
+    drawn: Iterator[Labelling]
+    if design.adjusts:
+        drawn = _smith(_distinct(islice(candidates, TRIES * wanted), base, swapped), own, random)
+    else:
+        drawn = (row == own.labels[0] for row in _distinct(candidates, base, swapped))
+    permuted = list(islice(drawn, wanted))
+    rows = np.zeros((1 + len(permuted), len(design.groups)), float if design.adjusts else bool)
+    rows[:, design.compared] = [own.tested, *permuted]
+    return Labellings(rows, mirrored, available if len(permuted) == wanted else len(permuted))
+
+
+def _smith(rows: Iterator[Bools], design: Design, random: np.random.Generator) -> Iterator[Floats]:
+    """The tested column less the nuisance, permuted, and less the nuisance again (Winkler 2014).
+
+    Each permutation moves the groups as one of the `rows` does, so that none nearly repeats the
+    true column, as one within the groups would. Those that test nothing new are skipped.
+    """
+    if not design.can_test(design.tested):
+        return
+    residual = design.without_nuisance(design.tested)
+    sources = np.lexsort((design.labels == design.labels[0], design.strata))
+    seen = {_direction(residual)}
+    for row in rows:
+        column = np.empty(len(row))
+        column[np.lexsort((random.random(len(row)), row, design.strata))] = residual[sources]
+        if design.can_test(column):
+            column = design.without_nuisance(column)
+            if _direction(column) not in seen:
+                seen.add(_direction(column))
+                yield column
+
+
+def _direction(column: Floats) -> bytes:
+    """The same for all multiples of a column."""
+    unit = np.rint(1e6 * column / np.linalg.norm(column)).astype(np.int64)
+    return min(unit.tobytes(), (-unit).tobytes())
 
 
 def _every(labels: Bools, members: list[Ints]) -> Iterator[Bools]:

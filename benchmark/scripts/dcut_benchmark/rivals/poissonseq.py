@@ -40,7 +40,7 @@ def _permutation_test(counts: Floats, labels: Bools, seed: int) -> tuple[Floats,
     if kept.sum() < 4 * STRATA:
         raise RivalFailedError(f"PoissonSeq needs at least {4 * STRATA} features with reads.")
     drawn = draw_labellings(Design.of(labels), PERMUTATIONS, seed)
-    scores = score_statistics(power_transform(counts[kept]), drawn.rows)
+    scores = score_statistics(power_transform(counts[kept]), drawn.rows.astype(bool))
     # Where all labellings are used, the true one is among them.
     observed, permuted = scores[0], scores[int(drawn.available > PERMUTATIONS) :]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
+from dcut.arrays import Bools, Floats
 from dcut.attributes.native.design import antisymmetric, cells
 from dcut.attributes.native.nb_dispersion import (
     ITERATIONS,
@@ -18,7 +18,7 @@ from dcut.attributes.native.quantiles import mad
 from dcut.attributes.native.simd import to_lanes, to_packs
 from dcut.attributes.scales import deseq2_counts
 from dcut.attributes.table import Statistic
-from dcut.design import Labelling
+from dcut.design import Design, Labelling
 from dcut.experiment import Experiment
 
 OUTLIER_SDS = 2
@@ -55,7 +55,7 @@ def prepare(experiment: Experiment) -> Statistic:
     )
 
     def statistic(labels: Labelling) -> Floats:
-        fit = Fit(genes, *cells(labels, experiment.design))
+        fit = Fit(genes, labels, experiment.design)
         result = np.full(len(counts), np.nan)
         result[rows] = fit.wald(fit.shrink(fit.genewise_dispersions()))
         return result
@@ -63,22 +63,28 @@ def prepare(experiment: Experiment) -> Statistic:
     return antisymmetric(statistic)
 
 
+def _saturated(labels: Labelling, design: Design) -> bool:
+    """Whether the model has as many coefficients as kinds of samples."""
+    kinds = np.column_stack([design.absorbed, design.columns, labels])
+    return len(set(map(tuple, kinds.tolist()))) == len(labels) - design.residual_df()
+
+
 class Fit:
     """The steps for one labelling. They share `means`, the latest fitted mean of every count."""
 
-    def __init__(self, genes: Genes, order: Ints, bounds: Ints) -> None:
-        self.genes, self.cells = genes, (order, bounds)
+    def __init__(self, genes: Genes, labels: Labelling, design: Design) -> None:
+        self.genes, self.cells = genes, cells(labels, design)
+        self.saturated = _saturated(labels, design)
         self.means = np.empty_like(genes.counts)
-        self.largest = max(10.0, len(order))
+        self.largest = max(10.0, len(labels))
 
     def genewise_dispersions(self) -> Floats:
         """Maximise the adjusted likelihood from the lower of two moment estimates."""
-        genes, (order, bounds) = self.genes, self.cells
-        rough = linear_fit(genes.counts, genes.size_factors, order, bounds, self.means)
+        genes = self.genes
+        rough = linear_fit(genes.counts, genes.size_factors, *self.cells, self.means)
         rough = rough.ravel()[: len(genes.totals)] / genes.df
         start = self._bounded(np.minimum(rough, genes.moment_dispersions))
-        # With one coefficient per cell, the linear fit's means serve; otherwise the GLM's.
-        if np.count_nonzero(np.diff(bounds)) > len(order) - genes.df:
+        if not self.saturated:  # else the linear fit's means serve
             self.wald(start)
         log_start = np.log(start)
         found, value, first, proposals = self._climb(log_start, log_start, 0.0)

@@ -1,12 +1,15 @@
-"""The model of every attribute: one mean per block, plus one effect of the group.
+"""The model of every attribute, laid out for the kernels.
 
-Its normal equations have a closed form, so a fit costs one pass over the samples however many
-blocks there are. A *cell* is one group within one block: cell 2k + 1 is block k's treatment group.
+With one mean per block and one effect of the group, the normal equations have a closed form, so a
+fit costs one pass over the samples however many blocks there are. A *cell* is then one group within
+one block: cell 2k + 1 is block k's treatment group. In any other design each sample is a cell, and
+`general` does the fit. Numba compiles each kernel apart for the two cases.
 """
 
 import numpy as np
 
 from dcut.arrays import Floats, Ints
+from dcut.attributes.native.general import General, general_fit, general_layout
 from dcut.attributes.native.simd import WIDTH, Pack, Packs, packs, spread
 from dcut.attributes.table import Statistic
 from dcut.design import Design, Labelling
@@ -23,17 +26,24 @@ def antisymmetric(statistic: Statistic) -> Statistic:
     return signed
 
 
-def cells(labels: Labelling, design: Design) -> tuple[Ints, Ints]:
-    """(order, bounds): the samples of cell c are order[bounds[c]:bounds[c + 1]]."""
-    blocks = design.absorbed
-    cell = 2 * blocks + labels
+def cells(labels: Labelling, design: Design) -> tuple[Ints, Ints, General | None]:
+    """(order, bounds, general): the samples of cell c are order[bounds[c]:bounds[c + 1]]."""
+    if design.columns.size or labels.dtype != bool:
+        order, general = general_layout(labels, design)
+        return order, np.arange(len(order) + 1), general
+    cell = 2 * design.absorbed + labels
     order = np.argsort(cell, kind="stable")
-    return order, np.searchsorted(cell[order], np.arange(2 * blocks.max() + 3))
+    return order, np.searchsorted(cell[order], np.arange(2 * design.absorbed.max() + 3)), None
 
 
 @inlined
 def weighted_fit(
-    values: Packs, weights: Packs, bounds: Ints, fitted: Packs, shares: Packs
+    values: Packs,
+    weights: Packs,
+    bounds: Ints,
+    fitted: Packs,
+    shares: Packs,
+    general: General | None,
 ) -> tuple[Pack, Pack]:
     """Weighted least squares on samples in cell order: (effect, 1 / its unscaled variance).
 
@@ -41,6 +51,8 @@ def weighted_fit(
     p = W₁ / (W₀ + W₁). The information is I = Σ p·W₀ and the effect Σ (S₁ − p·(S₀ + S₁)) / I.
     Each cell's fitted value is left in `fitted`; `shares` is scratch space for p.
     """
+    if general is not None:
+        return general_fit(values, weights, fitted, general)
     contrast, information = spread(0.0), spread(0.0)
     for block in range(len(bounds) // 2):
         weight0, sum0 = _sums(values, weights, bounds[2 * block], bounds[2 * block + 1])

@@ -8,6 +8,7 @@ with DESeq2's step sizes and tolerances, where Newton's method would take fewer 
 import numpy as np
 
 from dcut.arrays import Floats, Ints
+from dcut.attributes.native.general import General, determinant
 from dcut.attributes.native.simd import (
     WIDTH,
     Pack,
@@ -41,20 +42,29 @@ POSITION, VALUE, FIRST_VALUE, PROPOSALS, SLOPE, STEP, STREAK, CENTRE = range(8)
 
 @inlined
 def _objective(
-    a: Pack, y: Packs, mu: Packs, bounds: Ints, centre: Pack, precision: float
+    a: Pack,
+    y: Packs,
+    mu: Packs,
+    bounds: Ints,
+    general: General | None,
+    centre: Pack,
+    precision: float,
 ) -> tuple[Pack, Pack]:
     """Log likelihood − ½·log det(XᵀWX) − ½·precision·(a − centre)², and its slope in a = log α.
 
     With r = 1/α and Stirling's error δ, a count y adds, apart from terms free of α,
     (y + r)·log((1 + αy) / (1 + αμ)) − ½·log(1 + αy) + δ(y + r) − δ(r). Unlike differences of
     log Γ, this stays accurate as α → 0, and it needs one logarithm per sample.
-    W = μ / (1 + αμ), and the determinant is the information times the blocks' total weights.
+    W = μ / (1 + αμ), and in the closed form the determinant is the information times the blocks'
+    total weights.
     """
     alpha = exp(a)
     r = 1.0 / alpha
     value = slope = logs = seen = information = information_slope = spread(0.0)
     product, doublings = spread(1.0), spread(0.0)  # what enters as −½·log, kept from overflowing
     weight0 = square0 = spread(0.0)
+    if general is not None:
+        weights = packs(general.weights)
     for cell in range(len(bounds) - 1):
         weight = square = spread(0.0)
         for position in range(bounds[cell], bounds[cell + 1]):
@@ -73,7 +83,9 @@ def _objective(
             weight, square, product = weight + w, square + w * w, product * p
             if position % 8 == 7:
                 doublings, product = doublings + exponent(product), mantissa(product)
-        if cell % 2 == 0:
+        if general is not None:
+            weights[cell] = weight
+        elif cell % 2 == 0:
             weight0, square0 = weight, square
         else:
             inverse = 1.0 / (weight0 + weight)
@@ -83,6 +95,9 @@ def _objective(
             slope += 0.5 * alpha * (square0 + square) * inverse
             product *= weight0 + weight
             doublings, product = doublings + exponent(product), mantissa(product)
+    if general is not None:
+        log_determinant, information_slope = determinant(weights, general)
+        value, information = value - 0.5 * log_determinant, spread(1.0)
 
     # δ(r) = δ(r + 1) + (r + ½)·log(1 + α) − 1 brings r into the range of the polynomial.
     over_p, shift = 1.0 / (1.0 + alpha), log_near_one(1.0 + alpha, alpha)
@@ -108,6 +123,7 @@ def line_search(
     means: Floats,
     order: Ints,
     bounds: Ints,
+    general: General | None,
     starts: Floats,
     centres: Floats,
     precision: float,
@@ -147,7 +163,9 @@ def line_search(
         wanted = position + state[STEP] * slope
         proposal = minimum(maximum(wanted, LOWEST_PROPOSAL), HIGHEST_PROPOSAL)
         step = where(proposal == wanted, state[STEP], (proposal - position) / slope)
-        value, new_slope = _objective(proposal, y_packs, mu_packs, bounds, state[CENTRE], precision)
+        value, new_slope = _objective(
+            proposal, y_packs, mu_packs, bounds, general, state[CENTRE], precision
+        )
         gain, expected = value - state[VALUE], step * slope * slope
         accepted = new | (gain >= ARMIJO * expected) | (expected < NEGLIGIBLE)
         streak = state[STREAK] + where(accepted, 1.0, 0.0)
@@ -169,6 +187,7 @@ def grid_search(
     means: Floats,
     order: Ints,
     bounds: Ints,
+    general: General | None,
     genes: Ints,
     centres: Floats,
     precision: float,
@@ -190,7 +209,9 @@ def grid_search(
             highest = spread(-np.inf)
             for point in range(GRID_POINTS):
                 a = low + point * spacing
-                value = _objective(a, packs(y), packs(mu), bounds, packs(centre)[0], precision)[0]
+                value = _objective(
+                    a, packs(y), packs(mu), bounds, general, packs(centre)[0], precision
+                )[0]
                 best, highest = where(value > highest, a, best), maximum(highest, value)
             low, spacing = best - spacing, 2 * spacing / (GRID_POINTS - 1)
         packs(results)[pack] = best

@@ -4,6 +4,7 @@ import numpy as np
 
 from dcut.arrays import Floats, Ints
 from dcut.attributes.native.design import weighted_fit
+from dcut.attributes.native.general import General
 from dcut.attributes.native.simd import (
     WIDTH,
     Mask,
@@ -28,7 +29,12 @@ QUICK = 5  # iterations within which nearly all genes converge, so that no devia
 
 @kernel
 def linear_fit(
-    packed: Floats, factors: Floats, order: Ints, bounds: Ints, packed_means: Floats
+    packed: Floats,
+    factors: Floats,
+    order: Ints,
+    bounds: Ints,
+    general: General | None,
+    packed_means: Floats,
 ) -> Floats:
     """Fit the normalised counts y by least squares, and leave the means in `packed_means`.
 
@@ -41,7 +47,7 @@ def linear_fit(
     for pack in range(len(counts)):
         for position, sample in enumerate(order):
             values[position] = counts[pack, sample] * (1 / factors[sample])
-        weighted_fit(values, ones, bounds, fitted, shares)
+        weighted_fit(values, ones, bounds, fitted, shares, general)
         total = spread(0.0)
         for cell in range(len(bounds) - 1):
             mean = maximum(fitted[cell], 1.0)
@@ -60,10 +66,11 @@ def glm_fit(
     factors: Floats,
     order: Ints,
     bounds: Ints,
+    general: General | None,
     dispersions: Floats,
     packed_means: Floats,
 ) -> Floats:
-    """Fit log(μ / size factor) = block + group, and leave the means in `packed_means`.
+    """Fit log(μ / size factor) by the model, and leave the means in `packed_means`.
 
     Returns the Wald statistics, effect·√information with the weights μ / (1 + αμ). Fisher scoring
     comes first; a gene on which it diverges or cycles is fitted by damped Newton steps.
@@ -82,21 +89,22 @@ def glm_fit(
         for position, sample in enumerate(order):
             y[position] = counts[pack, sample]
             values[position] = log(y[position] * (1 / sizes[position]) + 0.1)
-        weighted_fit(values, ones, bounds, start, shares)
+        weighted_fit(values, ones, bounds, start, shares, general)
         for cell in range(cells):
             eta[cell] = start[cell]
-        failed = _score(y, alpha, sizes, log_floors, bounds, eta, scratch)
+        failed = _score(y, alpha, sizes, log_floors, bounds, general, eta, scratch)
         if bits(failed):
             for cell in range(cells):
                 eta[cell] = where(failed, start[cell], eta[cell])
-            _rescue(y, alpha, sizes, bounds, eta, failed, scratch)
+            _rescue(y, alpha, sizes, bounds, general, eta, failed, scratch)
         for cell in range(cells):
             level = exp(eta[cell])
             for position in range(bounds[cell], bounds[cell + 1]):
                 means[pack, order[position]] = mean = maximum(level * sizes[position], MEAN_FLOOR)
                 weights[position] = mean / (1.0 + alpha * mean)
-        _, information = weighted_fit(values, weights, bounds, fitted, shares)
-        packs(result)[pack] = (eta[1] - eta[0]) * sqrt(information)
+                values[position] = eta[cell]
+        effect, information = weighted_fit(values, weights, bounds, fitted, shares, general)
+        packs(result)[pack] = effect * sqrt(information)
     return result
 
 
@@ -107,6 +115,7 @@ def _score(
     sizes: Floats,
     log_floors: Floats,
     bounds: Ints,
+    general: General | None,
     eta: Packs,
     scratch: tuple[Packs, Packs, Packs, Packs],
 ) -> Mask:
@@ -124,7 +133,7 @@ def _score(
                 weights[position] = mean * mean * precision
                 residual = (y[position] - mean) * inflation * precision
                 values[position] = maximum(eta[cell], log_floors[position]) + residual
-        weighted_fit(values, weights, bounds, fitted, shares)
+        weighted_fit(values, weights, bounds, fitted, shares, general)
         largest = abs(fitted[0])
         for cell in range(1, len(eta)):
             largest = maximum(largest, abs(fitted[cell] - fitted[0]))
@@ -159,6 +168,7 @@ def _rescue(
     alpha: Pack,
     sizes: Floats,
     bounds: Ints,
+    general: General | None,
     eta: Packs,
     moving: Mask,
     scratch: tuple[Packs, Packs, Packs, Packs],
@@ -174,7 +184,7 @@ def _rescue(
                 weight = mean * (1.0 + alpha * y[position]) / (inflation * inflation)
                 weights[position] = weight
                 values[position] = eta[cell] + (y[position] - mean) / (inflation * weight)
-        weighted_fit(values, weights, bounds, fitted, shares)
+        weighted_fit(values, weights, bounds, fitted, shares, general)
         longest = spread(1.0)
         for cell in range(len(eta)):
             longest = maximum(longest, abs(fitted[cell] - eta[cell]))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dcut.arrays import Floats, Ints
-from dcut.attributes.scales import sam_values
+from dcut.attributes.scales import rank_values, rank_weights
 from dcut.attributes.table import Statistic
 from dcut.design import Labelling
 from dcut.experiment import Experiment
@@ -13,15 +13,20 @@ from dcut.jit import kernel
 def prepare(experiment: Experiment) -> Statistic:
     """(W − E[W]) / (2·sd), with midranks and sd² = n₀n₁(n + 1)/12, not corrected for ties.
 
-    The 2 is SAM's: its s0 is a quantile of the features' sd, and all have the same.
+    The 2 is SAM's: its s0 is a quantile of the features' sd, and all have the same. Only the
+    two compared groups are ranked.
     """
-    values = sam_values(experiment)
+    compared = experiment.compared()
+    values = rank_values(compared)
     ranks = _centred_ranks(values, np.argsort(values, axis=1))
 
     def statistic(labels: Labelling) -> Floats:
+        labels = labels[experiment.design.compared]
+        if compared.design.adjusts:
+            return _weighted_sum(ranks, rank_weights(labels, compared.design))
         samples, treated = len(labels), np.count_nonzero(labels)
         sd = np.sqrt(treated * (samples - treated) * (samples + 1) / 12)
-        scaled: Floats = _sum_rows(ranks, np.flatnonzero(labels)) / (2 * sd)
+        scaled: Floats = _weighted_sum(ranks, labels.astype(float)) / (2 * sd)
         return scaled
 
     return statistic
@@ -44,9 +49,9 @@ def _centred_ranks(values: Floats, order: Ints) -> Floats:
 
 
 @kernel
-def _sum_rows(table: Floats, rows: Ints) -> Floats:
+def _weighted_sum(table: Floats, weights: Floats) -> Floats:
     total = np.zeros(table.shape[1])
-    for row in rows:
+    for row in np.flatnonzero(weights):
         for column in range(len(total)):
-            total[column] += table[row, column]
+            total[column] += weights[row] * table[row, column]
     return total

@@ -9,6 +9,7 @@ from dcut.attributes.native.design import (
     least_squares,
     weighted_fit,
 )
+from dcut.attributes.native.general import General
 from dcut.attributes.native.linear import Fit, Model
 from dcut.attributes.native.lowess import Lowess
 from dcut.attributes.native.simd import WIDTH, maximum, minimum, packs, spread, to_packs
@@ -78,6 +79,7 @@ def _refit(
     offsets: Floats,
     order: Ints,
     bounds: Ints,
+    general: General | None,
     curve: Floats,
     edges: Floats,
     buckets: Ints,
@@ -110,7 +112,7 @@ def _refit(
         for position in range(len(order)):
             sd = weights[position] * weights[position]
             weights[position] = 1.0 / (sd * sd)
-        effect, information = weighted_fit(values, weights, bounds, fitted, shares)
+        effect, information = weighted_fit(values, weights, bounds, fitted, shares, general)
         total = spread(0.0)
         for cell in range(len(bounds) - 1):
             for position in range(bounds[cell], bounds[cell + 1]):
