@@ -3,8 +3,12 @@
 
 PYTHON ?= python3
 PYTEST_ARGS ?=
+WORKERS ?= 2
 BIN := .venv/bin
 EXECUTORS := .tools/executors/.installed
+SNAKEMAKE := .tools/snakemake/bin/snakemake
+LOWEST := .tools/lowest
+ACTIONLINT := .tools/conda/bin/actionlint
 H5AD := .tools/h5ad/.installed
 CONDA := .tools/conda/condabin/conda
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
@@ -18,21 +22,29 @@ BUILD_DEBIAN := r-base-dev python3-dev libffi-dev libtirpc-dev libdeflate-dev li
 apt_install = { command -v apt-get >/dev/null || { echo "Please install $(2)." >&2; exit 1; }; \
 	$(APT) update -qq && $(APT) install -y -qq --no-install-recommends $(1); }
 
-.PHONY: example test lint format schema sources setup r chromium git slurm
+.PHONY: example test lowest lint format schema sources setup r chromium git slurm
 
 example: .venv/.installed
 	$(BIN)/dcut run --configfile config/config.yaml
 
 test: setup lint
-	$(BIN)/pytest $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile $(PYTEST_ARGS)
 	PYTHONPATH=$(CURDIR)/$(dir $(H5AD)) $(BIN)/pytest -m h5ad
 
-lint: .venv/.test-installed
+# The example on the oldest versions that pyproject.toml allows.
+lowest: .venv/.test-installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct \
+		--editable '.[h5ad,cluster,benchmark]'
+	$(LOWEST)/bin/dcut run --configfile config/config.yaml --out $(LOWEST)/results
+
+lint: .venv/.test-installed $(ACTIONLINT)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile rules benchmark/rules
 	$(BIN)/snakemake benchmark --lint
+	$(ACTIONLINT)
 
 format: .venv/.test-installed
 	$(BIN)/ruff format .
@@ -56,7 +68,7 @@ slurm:
 chromium:
 	@command -v chromium >/dev/null || $(call apt_install,chromium,Chromium)
 
-setup: r chromium git slurm .venv/.test-installed $(CONDA) $(EXECUTORS) $(H5AD)
+setup: r chromium git slurm .venv/.test-installed $(CONDA) $(EXECUTORS) $(H5AD) $(SNAKEMAKE)
 
 r:
 	@Rscript -e 'for (name in c($(R_PACKAGES))) packageVersion(name)' 2>/dev/null \
@@ -80,6 +92,9 @@ $(BIN)/pip:
 $(CONDA): | .venv/.test-installed
 	$(BIN)/python .ci/install_conda.py .tools/conda
 
+$(ACTIONLINT): | $(CONDA)
+	$(CONDA) install --quiet --yes --name base actionlint
+
 # The extra `cluster`. In .venv, every start of Snakemake would load these and call on Slurm.
 $(EXECUTORS): pyproject.toml | .venv/.test-installed
 	$(BIN)/pip install --quiet --no-deps --upgrade --target $(@D)/slurm \
@@ -91,5 +106,10 @@ $(EXECUTORS): pyproject.toml | .venv/.test-installed
 # The extra `h5ad`. In .venv, it would hold pandas back.
 $(H5AD): pyproject.toml | .venv/.test-installed
 	rm -rf $(@D)
-	$(BIN)/pip install --quiet --no-compile --target $(@D) anndata h5py
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --target $(@D) -r pyproject.toml --extra h5ad
 	@touch $@
+
+# Snakemake with nothing beside it, as those have it who leave the rest to conda.
+$(SNAKEMAKE): | .venv/.test-installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .tools/snakemake
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .tools/snakemake 'snakemake<10'

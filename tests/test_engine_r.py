@@ -1,5 +1,6 @@
 """Engine r against the packages called as their manuals show, in a separate R."""
 
+import logging
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 from dcut import InputError
 from dcut.attributes.r import versions
 from dcut.attributes.r.session import r_function
+from dcut.progress import collected_warnings
 from engine_cases import case, experiment_of, prepare, redesigned, true_and_permuted
 
 pytestmark = pytest.mark.usefixtures("needs_r")
@@ -91,6 +93,19 @@ def test_an_error_in_r_is_an_input_error_and_a_warning_is_logged(caplog):
     with pytest.raises(InputError, match="could not compute mine: no good"):
         r_function("mine", 'function() { warning("careful"); stop("no good") }')()
     assert "mine: careful" in caplog.text
+
+
+def test_advice_to_programmers_is_logged_once_and_is_no_note(caplog):
+    notices = [
+        "voomLmFit is now recommended over voom, in this test",
+        "calcNormFactors has been renamed to normLibSizes, in this test",
+    ]
+    chatty = r_function("mine", "function(...) for (text in c(...)) message(text)")
+    with caplog.at_level("INFO"), collected_warnings(logging.getLogger("dcut")) as notes:
+        chatty(*notices)
+        chatty(*notices, "3 rows did not converge")
+    assert notes == ["mine: 3 rows did not converge"]
+    assert [caplog.text.count(notice) for notice in notices] == [1, 1]
 
 
 def test_a_missing_package_is_named():

@@ -19,19 +19,21 @@ jobs:
         debian: ["12", "13"]
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make python3
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: The example, before R is installed
         run: make example
       # The real data sets are not in the repository, so the tests that read them are left out.
       - run: .ci/run PYTEST_ARGS='-m "not data"'
+      - run: make lowest
+        if: matrix.debian == '12' # the oldest libraries have no wheels for newer Pythons
 
   conda:
     name: The example with envs/r.yaml as it is
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: pip install snakemake py-rattler

@@ -13,6 +13,7 @@ from typing import Any
 
 from dcut.errors import InputError
 from dcut.options import Options
+from dcut.workflow.isolation import keep_to_own_libraries
 
 REFUSED = ".refused"
 """Suffix of the file, beside its log, in which a job leaves the reason it refused its input."""
@@ -30,6 +31,7 @@ def use_one_blas_thread() -> None:
 @contextmanager
 def job(snakemake: Any) -> Iterator[Options]:
     """Run a rule's work, given its options. Import NumPy inside the block, not before it."""
+    keep_to_own_libraries()
     use_one_blas_thread()
     log = Path(snakemake.log[0])
     refusal = log.with_suffix(REFUSED)

@@ -1,6 +1,7 @@
 """The embedded R. It gets fixed code and unnamed numbers, never a user's text."""
 
 import logging
+import re
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
@@ -16,6 +17,9 @@ logger = logging.getLogger(__name__)
 
 PACKAGES = ("DESeq2", "limma", "edgeR", "samr")
 ADVICE = "Run with --use-conda, install it, or choose engine `native`."
+
+NOTICE = re.compile(r"is now recommended|has been renamed|is deprecated")
+"""A package's advice to programmers, which says nothing about the data."""
 
 # Runs a function, and returns its value with what it said and why it stopped, if it did.
 GUARD = """
@@ -53,7 +57,7 @@ def _interface() -> Any:
 
         if not embedded.isinitialized():
             embedded.set_initoptions(("dcut", "--quiet", "--no-save", "--no-restore"))
-            rinterface.initr_simple()
+            rinterface.initr()
     except (ImportError, OSError, RuntimeError, ValueError) as error:
         raise InputError(f"Engine `r` needs R with rpy2 ({error}). {ADVICE}") from error
     return rinterface
@@ -77,12 +81,22 @@ def r_function(name: str, code: str, *packages: str) -> Callable[..., Any]:
     def call(*arguments: Any) -> Any:
         value, said, failure = _evaluate(GUARD)(_evaluate(code), *map(to_r, arguments))
         for message in said:
-            logger.warning("%s: %s", name, " ".join(message.split()))
+            text = " ".join(message.split())
+            if NOTICE.search(text):
+                _log_notice(text)
+            else:
+                logger.warning("%s: %s", name, text)
         if len(failure):
             raise InputError(f"R could not compute {name}: {' '.join(failure[0].split())}")
         return value
 
     return call
+
+
+@cache
+def _log_notice(text: str) -> None:
+    """Once, and outside dcut's logger, which feeds the terminal and the notes."""
+    logging.getLogger("R").info("R says: %s", text)
 
 
 def to_r(value: Any) -> Any:

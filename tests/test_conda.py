@@ -1,0 +1,100 @@
+"""`--use-conda` on the environments that ship, with only bioconda's packages replaced."""
+
+import os
+import sys
+
+import dcut
+import pandas as pd
+import pytest
+from conda_forge import ENVIRONMENTS, pins, without_bioconda
+from conftest import ROOT, require
+from running import (
+    QUICK,
+    chunk_times,
+    dcut_run,
+    execute,
+    read_results,
+    small_study,
+    write_study,
+)
+
+PASILLA = "FBgn0261552"
+CONDA = ("--use-conda", f"--conda-prefix={ENVIRONMENTS}")
+SNAKEMAKES = {
+    "beside other libraries": [sys.executable, "-m", "snakemake"],
+    "alone": [ROOT / ".tools/snakemake/bin/python", "-m", "snakemake"],
+}
+SPY = """
+import importlib.util, os, sys
+
+def spy(values, labels):
+    assert not importlib.util.find_spec("pytest"), "found what lies beside Snakemake"
+    for name in ("numpy", "pandas", "scipy"):
+        assert __import__(name).__file__.startswith(sys.prefix), name
+    return values[:, labels].mean(axis=1) - values[:, ~labels].mean(axis=1)
+"""
+
+pytestmark = pytest.mark.usefixtures("needs_conda")
+
+
+@pytest.mark.usefixtures("needs_r")
+@pytest.mark.parametrize("snakemake", SNAKEMAKES)
+def test_the_default_attributes_find_the_knockdown_in_pasilla(snakemake, dataset, tmp_path):
+    require(os.access(SNAKEMAKES[snakemake][0], os.X_OK), f"Snakemake {snakemake}")
+    counts, samples = dataset("pasilla")
+    counts = counts.loc[counts.index[::8].union([PASILLA])]
+    files = write_study(tmp_path, counts, samples)
+    options = {"reference": "untreated", "treatment": "treated", "permutations": 12}
+    config = {**files, **options, "r_env": without_bioconda(ROOT / "envs/r.yaml", tmp_path)}
+    command = [*SNAKEMAKES[snakemake], "--snakefile", ROOT / "Snakefile", *CONDA, "--config"]
+    command += [f"{key}={value}" for key, value in config.items()]
+    (tmp_path / ".Rprofile").write_text('stop("the user\'s own R set-up was read")')
+    execute(command, cwd=tmp_path, env={**os.environ, "R_HOME": "/usr/lib/R"})
+
+    folder = tmp_path / "results/treated_vs_untreated"
+    table, summary = read_results(folder)
+    assert table.loc[PASILLA, "call"] == "down" and summary["engine"] == "r"
+    native = dcut.analyze(counts, samples, **options).table
+    for name in summary["attributes"]:
+        assert table[name].corr(native[name]) > 0.999, name
+    called = table["call"].isin(["up", "down"]) | native["call"].isin(["up", "down"])
+    assert (table["call"] == native["call"])[called].mean() > 0.9
+
+    wanted = pins(ROOT / "envs/r.yaml")
+    for tool, package in {"R": "r-base", "rpy2": "rpy2", "python": "python"}.items():
+        assert summary["versions"][tool].startswith(f"{wanted[package]}."), tool
+    places = {}
+    for log in folder.glob("logs/*.log"):
+        rule, _, prefix = log.read_text().splitlines()[0].partition("Rule ")[2].partition(" in ")
+        places.setdefault(prefix, set()).add(rule)
+    assert len(places) == 2 and {"compute_in_r"} in places.values()
+    assert all(prefix.startswith(str(ENVIRONMENTS)) for prefix in places)
+
+
+def test_a_job_sees_no_library_beside_snakemake(tmp_path):
+    (tmp_path / "spy.py").write_text(SPY)
+    files = write_study(tmp_path, *small_study())
+    config = {**files, "reference": "control", "attributes": "spy.py:spy", "permutations": 7}
+    command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", *CONDA]
+    command += ["--until", "compute_in_python", "--config"]
+    execute([*command, *(f"{key}={value}" for key, value in config.items())], cwd=tmp_path)
+    assert chunk_times(tmp_path / "results")
+
+
+def test_a_folder_is_continued_under_another_pandas(tmp_path):
+    counts, samples = small_study()
+    counts.insert(0, "symbol", [f"00{number}" if number % 2 else "é" for number in range(400)])
+    counts.iloc[0, 0] = "=1+1"
+    options = {"reference": "control", "engine": "native", **QUICK}
+    run = {**write_study(tmp_path, counts, samples), **options, "out": tmp_path / "o"}
+    folder, seen, computed = run["out"] / "treated_vs_control", [], []
+    keep = "--rerun-triggers=mtime"  # else Snakemake redoes the jobs whose environment has changed
+    for fdr, extra in ((0.05, []), (0.1, [*CONDA, keep]), (0.01, CONDA), (0.2, [keep])):
+        dcut_run(*extra, **run, fdr=fdr)
+        table, summary = read_results(folder)
+        expected = dcut.analyze(counts, samples, **options, fdr=fdr).table
+        pd.testing.assert_frame_equal(table, expected, check_dtype=False, check_index_type=False)
+        seen.append(summary["versions"]["pandas"].partition(".")[0])
+        computed.append(chunk_times(run["out"]))
+    assert seen == ["3", "2", "2", "3"]
+    assert computed[0] == computed[1] != computed[2] == computed[3]
