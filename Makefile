@@ -31,11 +31,11 @@ test: setup lint
 	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile $(PYTEST_ARGS)
 	PYTHONPATH=$(CURDIR)/$(dir $(H5AD)) $(BIN)/pytest -m h5ad
 
-# The example on the oldest versions that pyproject.toml allows.
+# The example on the oldest versions that pyproject.toml allows. An extra can ask for newer ones,
+# so try each apart: make lowest EXTRA=h5ad
 lowest: .venv/.test-installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct \
-		--editable '.[h5ad,cluster,benchmark]'
+	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct --editable '.[$(EXTRA)]'
 	$(LOWEST)/bin/dcut run --configfile config/config.yaml --out $(LOWEST)/results
 
 lint: .venv/.test-installed $(ACTIONLINT)
