@@ -12,9 +12,9 @@ ACTIONLINT := .tools/conda/bin/actionlint
 H5AD := .tools/h5ad/.installed
 CONDA := .tools/conda/condabin/conda
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
-R_PACKAGES := "DESeq2", "limma", "edgeR", "samr", "sva", "statmod", "DESeq", "EBSeq"
+R_PACKAGES := "DESeq2", "limma", "edgeR", "samr", "sva", "statmod", "DESeq", "EBSeq", "tximport"
 R_DEBIAN := r-bioc-deseq2 r-bioc-limma r-bioc-edger r-cran-samr r-bioc-sva r-cran-statmod \
-	r-bioc-deseq r-bioc-ebseq
+	r-bioc-deseq r-bioc-ebseq r-bioc-tximport
 # What compiling rpy2 takes.
 BUILD_DEBIAN := r-base-dev python3-dev libffi-dev libtirpc-dev libdeflate-dev libzstd-dev ca-certificates
 
@@ -73,7 +73,7 @@ setup: r chromium git slurm .venv/.test-installed $(CONDA) $(EXECUTORS) $(H5AD) 
 r:
 	@Rscript -e 'for (name in c($(R_PACKAGES))) packageVersion(name)' 2>/dev/null \
 		&& { ! command -v dpkg >/dev/null || dpkg -s $(BUILD_DEBIAN) >/dev/null 2>&1; } \
-		|| $(call apt_install,$(R_DEBIAN) $(BUILD_DEBIAN),R with DESeq2 limma edgeR samr sva statmod DESeq and EBSeq)
+		|| $(call apt_install,$(R_DEBIAN) $(BUILD_DEBIAN),R with DESeq2 limma edgeR samr sva statmod DESeq EBSeq and tximport)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "dcut needs Python 3.11 or newer")'

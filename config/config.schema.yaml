@@ -10,7 +10,7 @@ properties:
     - string
     - 'null'
   samples:
-    description: 'Sample sheet: sample ids and their groups.'
+    description: 'Sample sheet: sample ids and their groups; by default the obs of an .h5ad.'
     default: null
     type:
     - string
@@ -81,6 +81,33 @@ properties:
     - number
     - boolean
     - 'null'
+  subset:
+    description: Only rows of the sheet with one of these levels in each of these columns take part.
+    default: null
+    type:
+    - object
+    - array
+    - string
+    - 'null'
+    additionalProperties:
+      anyOf:
+      - &id001
+        type:
+        - string
+        - number
+        - boolean
+      - type: array
+        minItems: 1
+        items: *id001
+    pattern: '='
+  sum_by:
+    description: 'Column whose equal values are summed into one sample: lanes, or a donor''s cells.'
+    default: null
+    type:
+    - string
+    - number
+    - boolean
+    - 'null'
   data_type:
     description: What the table holds.
     default: counts
@@ -88,6 +115,21 @@ properties:
     - counts
     - continuous
     - null
+  transform:
+    description: 'Continuous data: `log2` tests logarithms and takes 0 as missing; `auto` does so for
+      intensities.'
+    default: auto
+    enum:
+    - auto
+    - log2
+    - none
+    - null
+  tx2gene:
+    description: File of transcripts and their genes; genes are then tested.
+    default: null
+    type:
+    - string
+    - 'null'
   strand:
     description: Column to read from STAR's ReadsPerGene files.
     default: null
@@ -263,8 +305,16 @@ properties:
           $ref: '#/properties/treatment'
         block:
           $ref: '#/properties/block'
+        subset:
+          $ref: '#/properties/subset'
+        sum_by:
+          $ref: '#/properties/sum_by'
         data_type:
           $ref: '#/properties/data_type'
+        transform:
+          $ref: '#/properties/transform'
+        tx2gene:
+          $ref: '#/properties/tx2gene'
         strand:
           $ref: '#/properties/strand'
         duplicates:

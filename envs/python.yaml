@@ -8,7 +8,9 @@ dependencies:
   - numba >=0.63,<0.69
   - threadpoolctl >=3.5
   - jinja2 =3.1
-  - openpyxl =3.1
+  - charset-normalizer >=3.3
+  - smart_open >=7.1
+  - python-calamine >=0.3
   - xlsxwriter >=3.2
   - anndata =0.12
   - rdata >=1.0

@@ -116,7 +116,7 @@ def test_warnings_reach_their_own_analysis_from_any_thread():
 @pytest.mark.parametrize(
     ("code", "unwanted"),
     [
-        ("import dcut.analysis", "snakemake jinja2 matplotlib xlsxwriter openpyxl rpy2"),
+        ("import dcut.analysis", "snakemake jinja2 matplotlib xlsxwriter python_calamine rpy2"),
         ("import dcut.cli", "snakemake numpy pandas"),
         ("import dcut.workflow.plan as p; p.plan_run({}, conda=True)", "numpy pandas"),
         ("import dcut.workflow.job, dcut.workflow.compute", "pandas scipy numba yaml"),

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from dcut.inputs import rows
 from dcut.inputs.rows import EXACT_FLOATS
-from dcut.inputs.sheet import sample_files
+from dcut.inputs.sheet_reading import sample_files
 from dcut.options import Options
 from dcut.preparation.study import load_study, treatment_of
 from hypothesis import given, settings
@@ -78,6 +78,10 @@ FORMS = {
     '"b1Aligned.out.bam" "b2/Aligned.out.bam"\nGeneid\tChr\tStart\tEnd\tStrand\tLength\tx/a1.bam\t'
     "a2.sorted.bam\tb1Aligned.out.bam\tb2/Aligned.out.bam\n"
     "g2\t1;1\t1;5\t3;9\t+;+\t8\t10\t1200\t30\t40\ng1\tX\t1\t3\t-\t3\t5\t6\t0\t8\n",
+    "featureCounts with extra attributes": "Geneid\tChr\tStart\tEnd\tStrand\tLength\tgene_name\t"
+    "a1.bam\ta2.bam\tb1.bam\tb2.bam\ng2\t1\t1\t3\t+\t8\tRho\t10\t1200\t30\t40\n"
+    "g1\tX\t1\t3\t-\t3\tNA\t5\t6\t0\t8\n",
+    "summary rows through R": CLEAN + "X__no_feature\t9\t9\t9\t9\nX_empty\t9\t9\t9\t9\n",
     "series matrix": '!Sample_geo_accession\t"a1"\t"a2"\t"b1"\t"b2"\n!series_matrix_table_begin\n'
     + CLEAN
     + "!series_matrix_table_end\n",
@@ -96,6 +100,11 @@ SHEETS = {
     "write.table": '"condition"\n"a1" "A"\n"a2" "A"\n"b1" "B"\n"b2" "B"\n',
     "write.csv": ",sample,condition\n1,a1,A\n2,a2,A\n3,b1,B\n4,b2,B\n",
     "line break in a cell": 'run,note,condition\na1,"x\ny",A\na2,,A\nb1,5" dish,B\nb2,,B\n',
+    "no header": SHEET.partition("\n")[2],
+    "no header, groups first": "A,a1\nA,a2\nB,b1\nB,b2\n",
+    "across": "Design\nsample,a1,a2,b1,b2\nnote,w,x,,z\ncondition,A,A,B,B\n",
+    "across, no corner": "\ta1\ta2\tb1\tb2\ncondition\tA\tA\tB\tB\n",
+    "condition first": "condition,sample,x,y,z\nA,a1,1,1,1\nA,a2,1,1,1\nB,b1,1,1,1\nB,b2,1,1,1\n",
     "third level not in the table": SHEET + "c1\tC\n",
 }
 
@@ -298,7 +307,10 @@ SAMPLE_FILES = {
     "featureCounts": "# Program\nGeneid\tChr\tStart\tEnd\tStrand\tLength\tx.bam\n"
     "g2\t1\t1\t3\t+\t3\t{0}\ng1\tX\t1\t3\t-\t3\t{1}\n",
     "kallisto": "target_id\tlength\teff_length\test_counts\ttpm\n"
-    "g2\t9\t8.5\t{0}\t0.1\ng1\t9\t8.5\t{1}\t0.2\n",
+    "g2\t9\t8.5\t{0}\t{0}e3\ng1\t9\t8.5\t{1}\t{1}e3\n",
+    "featureCounts with extra attributes": "Geneid\tChr\tStart\tEnd\tStrand\tLength\tgene_name\t"
+    "level\tx.bam\ng2\t1\t1\t3\t+\t3\tRho\t2\t{0}\ng1\tX\t1\t3\t-\t3\tNA\t1\t{1}\n",
+    "DEXSeq": "g2\t{0}\ng1\t{1}\n_ambiguous\t4\n_empty\t700\n_lowaqual\t0\n",
 }
 
 
@@ -366,8 +378,10 @@ def test_tables_as_programs_wrote_them(load, data, name, first_sample, parsing):
 def test_sample_files_as_programs_wrote_them(load_files, data, name, strand, column, genes):
     text = (data / "formats" / name).read_text()
     cells = [line.split("\t") for line in text.splitlines()[genes]]
-    study = load_files([text] * 4, strand=strand)
-    assert values_of(study) == {row[0]: [int(row[column])] * 4 for row in cells}
+    texts = [text.replace("\t0\n", f"\t{i}\n").replace("\t0\t", f"\t{i}\t") for i in range(4)]
+    study = load_files(texts, strand=strand)  # not copies, which would be refused
+    assert [values[0] for values in values_of(study).values()] == [int(x[column]) for x in cells]
+    assert list(study.features.index) == [row[0] for row in cells]
 
 
 def test_a_sheet_with_the_row_numbers_of_a_selection(load):

@@ -52,7 +52,7 @@ def refusal(tmp_path):
         (TABLE.replace("0,", "0.5,").replace("0\n", "0.2\n"), ["FPKM", "round them"]),
         (TABLE.replace("g1", '"g1'), ["line 2", "quotation mark"]),
         (TABLE.replace("60", "0").replace("200", "0"), ["sample 'a2' is empty"]),
-        (TABLE.replace("60", "0").replace("200", "0") + "g3,0,1,0,0\n", ["'a2'", "filter"]),
+        (TABLE.replace("60", "0").replace("200", "0") + "g3,0,100,0,0\n", ["'a2'", "filter"]),
         (TABLE.replace("b2", "b_2"), ["no column for the sample 'b2'", "'b_2'"]),
         ("gene,a1,a2,b1,b2,a1\ng,1,2,3,4,5\n", ["duplicate columns (2 and 6)", "'a1'"]),
         ("gene,w,x,y,z\ng,1,2,3,4\n", ["no column", "'w', 'x'"]),
@@ -65,7 +65,7 @@ def refusal(tmp_path):
         (HEADER, ["empty table"]),
         (HEADER + "__no_feature,1,2,3,4\n", ["empty table"]),
         ("\n", ["is empty"]),
-        (TABLE.encode("utf-16"), ["UTF-8"]),
+        (TABLE.encode("utf-16-le"), ["line 1", "byte-order mark", "UTF-8"]),
     ],
 )
 def test_faults_of_the_table(refusal, table, words):

@@ -26,15 +26,16 @@ __all__ = ["Result", "analyze", "conclude", "prepare"]
 logger = logging.getLogger(__name__)
 
 
-def analyze(counts: Source | None, samples: Source, **options: Any) -> Result:
+def analyze(counts: Source | None, samples: Source | None = None, **options: Any) -> Result:
     """Find the features that differ between two groups of samples.
 
     Parameters
     ----------
     counts
-        Features × samples, or the path of such a table; None if the sheet names a file per sample.
+        Features × samples, an AnnData, or the path of either; None if the sheet names a file per
+        sample.
     samples
-        The sample sheet, indexed by sample id, or its path.
+        The sample sheet, indexed by sample id, or its path; by default the `obs` of an AnnData.
     **options
         The fields of `dcut.options.Options`. `reference` is required.
 
@@ -57,7 +58,9 @@ def analyze(counts: Source | None, samples: Source, **options: Any) -> Result:
         return conclude(study, labellings, tables, notes, versions, settings)[0]
 
 
-def prepare(counts: Source | None, samples: Source, options: Options) -> tuple[Study, Labellings]:
+def prepare(
+    counts: Source | None, samples: Source | None, options: Options
+) -> tuple[Study, Labellings]:
     """Everything before the attributes, with every check that can refuse the input."""
     named_attributes(options)
     study = load_study(counts, samples, options)

@@ -8,7 +8,7 @@ from typing import Any
 from dcut import __version__
 from dcut.attribute_registry import ATTRIBUTES
 from dcut.errors import InputError
-from dcut.options import Options
+from dcut.options import FILE_OPTIONS, Options
 from dcut.validation import alternatives
 from dcut.workflow.config import Settings
 from dcut.workflow.config_text import read_config_file
@@ -19,8 +19,8 @@ example:
 
 Arguments after -- go to Snakemake, such as -- --use-conda or -- --profile slurm."""
 METAVARS = {
-    **dict.fromkeys(("counts", "samples"), "FILE"),
-    **dict.fromkeys(("condition", "block"), "COLUMN"),
+    **dict.fromkeys(("counts", "samples", *FILE_OPTIONS), "FILE"),
+    **dict.fromkeys(("condition", "block", "sum_by"), "COLUMN"),
     **dict.fromkeys(("reference", "treatment"), "LEVEL"),
     **dict.fromkeys(("python_env", "r_env"), "ENV"),
     "out": "DIR",
@@ -41,7 +41,7 @@ def main(argv: list[str] | None = None) -> int:
             flags["attributes"] = ",".join(flags["attributes"])
         config = {**(read_config_file(files[0]) if files else {}), **flags}
         return 0 if launch(config, files, arguments[split + 1 :]) else 1
-    except (InputError, OSError) as error:
+    except (InputError, OSError, MemoryError) as error:
         print(f"dcut: error: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
@@ -87,6 +87,8 @@ def _described(field: Field[Any]) -> dict[str, Any]:
     if field.name == "attributes":
         text += f" Any of {', '.join(ATTRIBUTES)}, or FILE.py:FUNCTION."
         return {"help": text, "metavar": "NAME", "nargs": "+", "action": "extend"}
+    if field.name == "subset":
+        return {"help": text, "metavar": "COLUMN=LEVEL[,LEVEL]", "nargs": "+", "action": "extend"}
     if field.type is bool:
         return {"help": text, "metavar": "true|false", "nargs": "?", "const": True}
     if field.default is not None:

@@ -16,6 +16,8 @@ DEFAULT_ATTRIBUTES = {
     ("lai2010", "continuous"): ("limma",),
 }
 DEFAULT_PERMUTATIONS = {"calibrated": 60, "bei2016": 100, "lai2010": 100}
+FILE_OPTIONS = ("tx2gene",)
+"""Options that name a file of the user's, which the workflow then tracks and protects."""
 
 
 def option(default: Any, text: str, **bounds: float) -> Any:
@@ -31,7 +33,21 @@ class Options:
     reference: str | None = option(None, "Level of `condition` to compare against. Required.")
     treatment: str | None = option(None, "Level to compare; by default the only other one.")
     block: str | None = option(None, "Column of pairs or batches; labels are permuted within it.")
+    subset: dict[str, list[str]] | None = option(  # noqa: RUF009 (the default is None)
+        None, "Only rows of the sheet with one of these levels in each of these columns take part."
+    )
+    sum_by: str | None = option(
+        None, "Column whose equal values are summed into one sample: lanes, or a donor's cells."
+    )
     data_type: Literal["counts", "continuous"] = option("counts", "What the table holds.")
+    transform: Literal["auto", "log2", "none"] = option(
+        "auto",
+        "Continuous data: `log2` tests logarithms and takes 0 as missing; `auto` does so for "
+        "intensities.",
+    )
+    tx2gene: str | None = option(
+        None, "File of transcripts and their genes; genes are then tested."
+    )
     strand: Literal["unstranded", "forward", "reverse"] | None = option(
         None, "Column to read from STAR's ReadsPerGene files."
     )

@@ -41,6 +41,11 @@ def parse_options(given: Mapping[str, Any]) -> Options:
             raise InputError(
                 f"Attribute `{spec}` needs {needed[0]}, but `data_type` is {options.data_type}."
             )
+    for name in ("sum_by", "tx2gene"):
+        if options.data_type != "counts" and getattr(options, name) is not None:
+            raise InputError(f"Option `{name}` adds up counts, but `data_type` is continuous.")
+    if options.data_type == "counts" and options.transform == "log2":
+        raise InputError("Counts are tested as they are; `transform` needs `data_type` continuous.")
     if options.method == "lai2010" and count > 1:
         raise InputError(f"Method lai2010 uses one attribute, but `attributes` names {count}.")
     weightings = math.comb(options.resolution + count - 1, count - 1)
@@ -56,8 +61,9 @@ def parse_fields(kind: type[Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """Convert values for the fields of a dataclass. `None` leaves a field at its default."""
     known = {field.name: field for field in fields(kind)}
     refuse_unknown(given, known, "option")
+    compound = {"attributes": _attributes, "subset": _subset}
     return {
-        name: _attributes(value) if name == "attributes" else _scalar(known[name], value)
+        name: compound[name](value) if name in compound else _scalar(known[name], value)
         for name, value in given.items()
         if value is not None
     }
@@ -127,6 +133,28 @@ def _attributes(value: Any) -> tuple[Any, ...]:
     names = [str(spec) for spec in value if not is_custom(spec)]
     refuse_unknown(names, [*ATTRIBUTES, "FILE.py:FUNCTION"], "attribute")
     return tuple(value)
+
+
+def _subset(value: Any) -> dict[str, list[str]]:
+    """From a mapping, or from one or more texts of the form COLUMN=LEVEL,LEVEL."""
+    with suppress(ValueError, TypeError):
+        if isinstance(value, Mapping):
+            pairs = list(value.items())
+        else:
+            texts = [value] if isinstance(value, str) else value
+            parts = (str(text).split("=", 1) for text in texts)
+            pairs = [(column, levels.split(",")) for column, levels in parts]
+        subset: dict[str, list[str]] = {}
+        for column, levels in pairs:
+            several = isinstance(levels, Iterable) and not isinstance(levels, str | Mapping)
+            chosen = subset.setdefault(_convert(column, str).strip(), [])
+            chosen += [_convert(level, str) for level in (levels if several else [levels])]
+        if all(subset.values()):
+            return subset
+    raise InputError(
+        "Option `subset` must give each column its level or levels, as in {tissue: liver} or "
+        f"tissue=liver,lung, not {value!r}."
+    )
 
 
 def is_custom(spec: Any) -> bool:

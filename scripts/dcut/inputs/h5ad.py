@@ -1,42 +1,91 @@
-"""AnnData files, which hold samples × features."""
+"""AnnData, as an object or a file. It holds samples × features, which are never loaded whole."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Protocol, TypeGuard
 
 import numpy as np
 import pandas as pd
 
 from dcut.errors import InputError
-from dcut.inputs import limits
-from dcut.inputs.documents import existing_file
+from dcut.inputs.files import existing_file
+from dcut.inputs.paths import is_h5ad
 
-COUNTS_LAYER = "counts"
+COUNTS_LAYER = "layers['counts']"
+RAW = "raw.X"
 
 
-def read_h5ad(path: Path | str, counts: bool) -> tuple[pd.DataFrame, list[str]]:
-    """Features × (the text columns of `var`, then the samples), and notes.
+class AnnData(Protocol):
+    """What is used of `anndata.AnnData`, which need not be installed."""
 
-    Counts are taken from the layer `counts` if there is one, as `X` is then usually normalised.
+    obs: Any
+    var: Any
+    X: Any
+    layers: Any
+    raw: Any
+
+
+@dataclass(frozen=True)
+class Contents:
+    """The table `obs`, and under its name each matrix that could hold the values, with its `var`.
+
+    A matrix is dense or sparse, in memory or on disk; slices of it are in memory.
     """
-    path = existing_file(path)
+
+    name: str
+    obs: pd.DataFrame
+    matrices: dict[str, tuple[Any, pd.DataFrame]]
+
+
+def is_anndata(source: object) -> TypeGuard[AnnData | Path | str]:
+    """Whether this is an AnnData object, or the path of such a file."""
+    if isinstance(source, Path | str):
+        return is_h5ad(source)
+    return not isinstance(source, pd.DataFrame) and hasattr(source, "obs_names")
+
+
+@contextmanager
+def opened(source: AnnData | Path | str) -> Iterator[Contents]:
+    """The contents; a failure to read a file, at any point, becomes an `InputError`."""
+    if not isinstance(source, Path | str):
+        matrices = {COUNTS_LAYER: (source.layers.get("counts"), source.var)}
+        matrices["X"] = (source.X, source.var)
+        if source.raw is not None:
+            matrices[RAW] = (source.raw.X, source.raw.var)
+        present = {name: pair for name, pair in matrices.items() if pair[0] is not None}
+        yield Contents("The AnnData object", _uniquely_named(source.obs), present)
+        return
+
+    path = existing_file(source)
     try:
         import h5py
-        from anndata.io import read_elem
+        from anndata.io import read_elem, sparse_dataset
     except ImportError as error:
         raise InputError(f"{path} needs the package anndata: pip install anndata.") from error
 
+    keys = {COUNTS_LAYER: ("layers/counts", "var"), "X": ("X", "var"), RAW: ("raw/X", "raw/var")}
     try:
         with h5py.File(path, "r") as file:
-            samples, features = read_elem(file["obs"]).index, read_elem(file["var"])
-            limits.check_size(str(path), len(features), len(samples))
-            layered = counts and COUNTS_LAYER in file.get("layers", ())
-            matrix = read_elem(file[f"layers/{COUNTS_LAYER}" if layered else "X"])
-    except InputError:
+            present = {
+                name: (
+                    sparse_dataset(file[key]) if isinstance(file[key], h5py.Group) else file[key],
+                    read_elem(file[var]),
+                )
+                for name, (key, var) in keys.items()
+                if key in file
+            }
+            yield Contents(str(path), _uniquely_named(read_elem(file["obs"])), present)
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # h5py and anndata have no common exception
         raise InputError(f"{path} cannot be read as AnnData: {error}.") from error
 
-    dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
-    values = pd.DataFrame(dense.T, index=features.index, columns=samples)
-    frame = pd.concat([features.select_dtypes(exclude="number"), values], axis=1)
-    notes = [f"The counts are those of the layer '{COUNTS_LAYER}' in {path}."] if layered else []
-    return frame, notes
+
+def _uniquely_named(obs: pd.DataFrame) -> pd.DataFrame:
+    """Joining several runs repeats barcodes; those are told apart by their rows."""
+    names = obs.index.to_numpy(dtype=object, copy=True)
+    for row in np.flatnonzero(obs.index.duplicated(keep=False)):
+        names[row] = f"{names[row]} (row {row + 1})"
+    return obs.set_axis(pd.Index(names, dtype=object))

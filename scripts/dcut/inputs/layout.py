@@ -67,22 +67,36 @@ def find_layout(path: Path | str, marks: Marks) -> tuple[Layout, list[str]]:
     rank, layout = max(best, key=lambda candidate: candidate[0])
     rivals = sum(other[:2] == rank[:2] for other, _ in best)
     notes = [f"Several sheets would fit; {layout.document.name} was read."] if rivals > 1 else []
-    return _with_id_title(layout, marks), notes
+    return _with_id_title(layout, marks), [*notes, *layout.document.notes]
+
+
+def headless_layout(document: Document) -> Layout | None:
+    """Every line as a row, split by the first separator that most lines have, if there is one."""
+    lines = [line for _, line in document.head if not is_comment(line)]
+    for separator in document.separators:
+        widths = [len(trimmed(split(line, separator))) for line in lines]
+        if 2 * sum(width > 1 for width in widths) > len(widths):
+            return Layout(document, separator, 0, [""] * max(widths))
+    return None
 
 
 def _candidates(document: Document, marks: Marks) -> Iterator[tuple[tuple[int, ...], Layout]]:
-    head = document.head()
+    head = document.head
     for index, (number, line) in enumerate(head[: _preamble_length(head, document.separators)]):
         if line.lstrip('"').startswith("!"):  # GEO lists the sample ids here too
             continue
         below = [text for _, text in head[index + 1 :][:ROWS_COMPARED] if not text.startswith("!")]
+        divided = False
         for separator in document.separators:
+            if separator == " " and (divided or "\t" in "".join(below[:1]).strip()):
+                continue  # such spaces lie within cells, as in 'LFQ intensity A1'
             if separator not in line + "".join(below[:1]) and separator != document.separators[0]:
                 continue
             titles = split(line, separator)
             width = len(trimmed(titles))
             next_width = len(split(below[0], separator)) if below else width
             fits = next_width > max(1, width / 2) and (width > 1 or next_width == 2)
+            divided |= width > 1 and next_width - len(titles) in (0, 1)
             count = marks(titles)
             tabular = fits and not is_comment(line)
             # Without marks, a title in words must not pass for a space-separated header.
@@ -103,7 +117,7 @@ def _preamble_length(head: list[tuple[int, str]], separators: Iterable[str]) -> 
 
 def _with_id_title(layout: Layout, marks: Marks) -> Layout:
     """Give the first column a title where R's write.table has left it out."""
-    lines = [line for number, line in layout.document.head() if number > layout.header]
+    lines = [line for number, line in layout.document.head if number > layout.header]
     rows = [trimmed(split(line, layout.separator)) for line in lines[:ROWS_COMPARED]]
     titles = trimmed(layout.titles) or [""]
     lengths = Counter(len(row) for row in rows)

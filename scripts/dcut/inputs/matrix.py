@@ -1,4 +1,4 @@
-"""One table of features × samples: a file, a DataFrame or an AnnData file."""
+"""One table of features × samples: a file or a DataFrame."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,9 +9,15 @@ import pandas as pd
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.delimited import first_batch, read_columns
-from dcut.inputs.h5ad import read_h5ad
 from dcut.inputs.layout import find_layout
-from dcut.inputs.names import ID_TITLE, are_row_numbers, listing, match_samples, suggestion
+from dcut.inputs.names import (
+    ID_TITLE,
+    UNTITLED,
+    are_row_numbers,
+    listing,
+    match_samples,
+    suggestion,
+)
 from dcut.inputs.numerals import NumberStyle, looks_numeric
 from dcut.inputs.sheet import Selection
 from dcut.inputs.table import Table, sample_values, texts, to_numbers
@@ -19,25 +25,22 @@ from dcut.inputs.table import Table, sample_values, texts, to_numbers
 ROWS_SHOWN = 100
 
 
-def read_matrix(source: pd.DataFrame | Path | str, selection: Selection, counts: bool) -> Table:
+def read_matrix(source: object, selection: Selection, counts: bool) -> Table:
     """The columns of the selected samples, and the text columns as annotation."""
     if isinstance(source, pd.DataFrame):
         return _from_frame(source, "The table", selection)
     if not isinstance(source, Path | str):
-        raise InputError(f"counts must be a DataFrame or a path, not {type(source).__name__}.")
-    if Path(source).suffix.lower() == ".h5ad":
-        frame, notes = read_h5ad(source, counts)
-        return _from_frame(frame, str(source), selection).noting(*notes)
+        raise InputError(
+            f"counts must be a DataFrame, an AnnData or a path, not {type(source).__name__}."
+        )
     return _from_file(source, selection, counts)
 
 
 def _from_file(path: Path | str, selection: Selection, counts: bool) -> Table:
     layout, notes = find_layout(path, lambda cells: len(match_samples(selection.listed, cells)))
     name, titles = layout.document.name, layout.titles
-    first_cells = [
-        line.split(layout.separator)[0].strip(' "') for _, line in layout.document.head()
-    ]
-    columns, others = _sample_columns(name, titles, first_cells, selection)
+    first_cells = [line.split(layout.separator)[0].strip(' "') for _, line in layout.document.head]
+    columns, others = sample_columns(name, titles, first_cells, selection)
     batch = first_batch(layout)
     id_column, others = _id_column(name, titles, batch.top(ROWS_SHOWN).parse(), others)
     table, numeric = read_columns(batch, id_column, columns, others, counts)
@@ -49,11 +52,12 @@ def _from_frame(frame: pd.DataFrame, name: str, selection: Selection) -> Table:
         raise InputError(f"{name} is empty.")
     limits.check_size(name, len(frame), len(selection.among(selection.welcome)))
     titles, ids = list(texts(frame.columns)), texts(frame.index)
-    columns, others = _sample_columns(name, titles, list(ids[:ROWS_SHOWN]), selection)
+    columns, others = sample_columns(name, titles, list(ids[:ROWS_SHOWN]), selection)
     style = NumberStyle()
     textual = [column for column in others if to_numbers(frame.iloc[:, column], style)[1].any()]
     unindexed = frame.index.name is None and frame.index.dtype.kind == "i"
-    if unindexed and 0 in others and ID_TITLE.fullmatch(titles[0]):  # read without index_col
+    worded = 0 in textual and (UNTITLED.match(titles[0]) or frame.iloc[:, 0].is_unique)
+    if unindexed and 0 in others and (worded or ID_TITLE.fullmatch(titles[0])):  # no index_col
         ids, others = texts(frame.iloc[:, 0]), others[1:]
 
     def place(row: int) -> str:
@@ -71,7 +75,7 @@ def _from_frame(frame: pd.DataFrame, name: str, selection: Selection) -> Table:
     )
 
 
-def _sample_columns(
+def sample_columns(
     name: str, titles: list[str], first_cells: Sequence[str], selection: Selection
 ) -> tuple[dict[str, int], list[int]]:
     """The column of each sample of the contrast, and the columns that are no sample at all."""
@@ -81,10 +85,9 @@ def _sample_columns(
     if absent := [sample for sample in selection.needed if sample not in found]:
         if len(set(absent) & set(first_cells)) > 1:
             hint = "; its samples are rows, so transpose it"
-        elif found:
-            hint = suggestion(absent[0], [titles[column] for column in others])
         else:
-            hint = f"; its columns seem to be {listing(titles)}"
+            hint = suggestion(absent[0], [titles[column] for column in others])
+            hint += "" if found else f"; its columns seem to be {listing(titles)}"
         plural = "s" if len(absent) > 1 else ""
         raise InputError(
             f"{name} has no column for the sample{plural} {listing(absent)} of the sample "

@@ -14,6 +14,7 @@ ID_TITLE = re.compile(
     r"|genes?|features?|tags?|probes?|transcripts?|tx|name|sample|sequence)",
     re.IGNORECASE,
 )
+UNTITLED = re.compile(r"^Unnamed: \d+$")  # what pandas calls a column without a title
 ALIGNMENT = re.compile(
     r"([._]?Aligned(\.sortedByCoord)?\.out|(\.markdup)?[._]sorted)?\.(bam|sam|cram)$", re.IGNORECASE
 )
@@ -48,9 +49,17 @@ def shortened(text: str, most: int = 80) -> str:
 
 
 def suggestion(name: str, choices: Iterable[str]) -> str:
-    """A remark that names the closest choice, if one is close."""
-    close = get_close_matches(name, list(choices), n=1, cutoff=0.5)
+    """A remark that names the choices with the name as a word, or else the closest, if any."""
+    choices, word = list(choices), re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])")
+    if longer := sorted(filter(word.search, choices), key=_unlike_values):
+        return f" (name it as in the table, which has {listing(longer, 4)})"
+    close = get_close_matches(name, choices, n=1, cutoff=0.5)
     return f" (the closest to {name!r} is {close[0]!r})" if close else ""
+
+
+def _unlike_values(title: str) -> tuple[bool, int]:
+    """Orders the many columns that a proteomics table has for each sample."""
+    return re.search("intensity|quantity|abundance|count", title.lower()) is None, len(title)
 
 
 def columns_named(name: str, titles: Sequence[str]) -> list[int]:
@@ -74,6 +83,8 @@ def match_samples(samples: Sequence[str], titles: Sequence[str]) -> dict[str, li
         (folded, lambda title: _file_names(folded(title))),
     ]
     for key, spellings in passes:
+        if len(found) == len(samples):
+            break
         taken = {position for positions in found.values() for position in positions}
         free = defaultdict(list)
         for position, title in enumerate(titles):

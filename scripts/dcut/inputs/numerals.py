@@ -9,7 +9,7 @@ from dcut.errors import InputError
 
 MISSING = frozenset(
     ["", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "null", "NULL", "None", "<NA>"]
-)
+) | {"Filtered"}  # Spectronaut's
 SPACERS = " '’\u00a0\u202f\u2009"  # can only separate thousands
 NUMBER_LIKE = re.compile(rf"[+−-]?[.,]?\d[\d.,{SPACERS}]*([eE][+-]?\d+)?")
 ONE_GROUP = re.compile(r"[+−-]?[1-9]\d{0,2}[.,]\d{3}")

@@ -8,16 +8,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from dcut.arrays import Floats
 from dcut.errors import InputError
-from dcut.inputs import limits
-from dcut.inputs.checks import SUMMARY_ROWS, clean_rows
+from dcut.inputs import kinds, limits
+from dcut.inputs.checks import clean_rows
 from dcut.inputs.delimited import first_batch, read_columns
 from dcut.inputs.documents import Document, documents
+from dcut.inputs.feature_ids import SUMMARY_ROW, refuse_repeats, with_unique_ids
 from dcut.inputs.layout import Layout, is_comment, split, trimmed
-from dcut.inputs.names import ID_TITLE, columns_named, listing
+from dcut.inputs.names import ALIGNMENT, ID_TITLE, columns_named, listing, match_samples
 from dcut.inputs.numerals import MISSING, looks_numeric
 from dcut.inputs.sheet import FILE_COLUMN, Selection, Sheet
-from dcut.inputs.table import Table, texts
+from dcut.inputs.table import Table, Texts, texts
+from dcut.inputs.transcripts import Abundance, as_tested
 from dcut.options import Options
 
 STRAND_TITLES = {
@@ -26,6 +29,12 @@ STRAND_TITLES = {
     "reverse": "stranded_second",
 }
 COUNT_TITLES = ("count", "counts", "NumReads", "est_counts", "expected_count")
+QUANTIFIER_TITLES = [
+    ("NumReads", "TPM", "EffectiveLength"),  # salmon
+    ("est_counts", "tpm", "eff_length"),  # kallisto
+    ("expected_count", "TPM", "effective_length"),  # RSEM
+]
+GENES_FILE = re.compile(r"\.genes\.(sf|results)", re.IGNORECASE)
 FEATURECOUNTS_TITLES = ["geneid", "chr", "start", "end", "strand", "length"]
 SEQUENCE = re.compile(r"[ACGTUN]+", re.IGNORECASE)
 ROWS_SHOWN = 100
@@ -42,33 +51,57 @@ def read_sample_files(sheet: Sheet, selection: Selection, options: Options) -> T
     samples = selection.among({sample for sample, name in files if (sheet.folder / name).is_file()})
     owners: dict[Path, str] = {}
     tables: list[Table] = []
-    complete = False
+    complete = of_genes = False
     for sample, name in zip(samples, sheet.filled(FILE_COLUMN, samples), strict=True):
         path = sheet.folder / name
         if (owner := owners.setdefault(path.resolve(), sample)) != sample:
             raise InputError(f"{sheet.name}: samples {owner!r} and {sample!r} both name {name!r}.")
-        table = _read_file(path, sample, options)
+        table, of_genes = _read_file(path, sample, options)
         complete = complete or _lists_every_feature(table)
         table = clean_rows(table, options)
+        refuse_repeats(table, options)
         limits.check_size(table.source, len(table.ids), len(samples))
         if tables and np.array_equal(table.ids, tables[0].ids):
             table = replace(table, ids=tables[0].ids, annotation=[])  # hold each id once
         tables.append(table)
-    return _join(sheet.name, tables, complete, options)
+
+    quantified = [table for table in tables if len(table.samples) > 1]
+    if 0 < len(quantified) < len(tables):
+        plain = next(table for table in tables if len(table.samples) == 1)
+        raise InputError(
+            f"{quantified[0].source} gives lengths and TPM, but {plain.source} does not; quantify "
+            "all samples in the same way."
+        )
+    table, extra = _join(sheet.name, tables, complete or bool(quantified), options)
+    if quantified:
+        kinds.refuse_cells(table.source, table.values, table.samples, options)
+        abundance = Abundance(tpm=extra[0], lengths=extra[1], of_genes=of_genes)
+        return with_unique_ids(as_tested(table, abundance, options), options)
+    table = with_unique_ids(table, options)
+    kinds.refuse_wrong_kind(table.source, table.values, table.samples, options)
+    return as_tested(table, None, options)
 
 
-def _join(source: str, tables: list[Table], complete: bool, options: Options) -> Table:
-    positions, ids = pd.factorize(np.concatenate([table.ids for table in tables]))
+def _join(
+    source: str, tables: list[Table], complete: bool, options: Options
+) -> tuple[Table, list[Floats]]:
+    """The files' first columns as a table, and each further column as a matrix like it."""
+    keys = [_keys(table.ids) if options.duplicates == "sum" else table.ids for table in tables]
+    positions, _ = pd.factorize(np.concatenate(keys))
+    ids = np.concatenate([table.ids for table in tables])[~pd.Index(positions).duplicated()]
     limits.check_size(source, len(ids), len(tables))
     counts = options.data_type == "counts"
-    values = np.full((len(ids), len(tables)), 0 if counts else np.nan, dtype=np.float64)
+    shape = len(tables[0].samples), len(ids), len(tables)
+    values = np.full(shape, 0 if counts else np.nan, dtype=np.float64)
     ends = np.cumsum([len(table.ids) for table in tables])
     for column, (table, rows) in enumerate(
         zip(tables, np.split(positions, ends[:-1]), strict=True)
     ):
-        values[rows, column] = table.values[:, 0]
+        values[:, rows, column] = table.values.T
         if counts and len(rows) < len(ids) and complete:
-            absent = np.delete(ids, rows)
+            listed = set(table.ids)
+            if not (absent := [name for name in np.delete(ids, rows) if name not in listed]):
+                continue
             other = next(other for other in tables if absent[0] in other.ids)
             raise InputError(
                 f"{table.source} lacks features that other files have ({listing(absent, 3)}; see "
@@ -82,26 +115,34 @@ def _join(source: str, tables: list[Table], complete: bool, options: Options) ->
             f"The sample files list different features; they are joined on all {len(ids):,}, and "
             f"a feature that a file lacks is {'zero' if counts else 'missing'} in that sample."
         )
-    return Table(
+    joined = Table(
         source=source,
         ids=ids,
         samples=[table.samples[0] for table in tables],
-        values=values,
+        values=values[0],
         rows=np.arange(len(ids), dtype=np.int64),
         place=lambda _: source,
         annotation=tables[0].annotation if same else [],
         notes=notes,
     )
+    return joined, list(values[1:])
+
+
+def _keys(ids: Texts) -> Texts:
+    """Repeats of an id stay apart until all samples show whether they are copies."""
+    numbers = pd.Series(ids).groupby(ids).cumcount()
+    return np.array([f"{n} {name}" for n, name in zip(numbers, ids, strict=True)], dtype=object)
 
 
 def _lists_every_feature(table: Table) -> bool:
     """Counters of genes write zeros and summary rows, so a gene that they omit is not a zero."""
     if all(SEQUENCE.fullmatch(name) for name in table.ids[:ROWS_SHOWN]):
         return False
-    return bool((table.values == 0).any()) or not SUMMARY_ROWS.isdisjoint(table.ids)
+    return bool((table.values == 0).any()) or any(map(SUMMARY_ROW.fullmatch, table.ids))
 
 
-def _read_file(path: Path, sample: str, options: Options) -> Table:
+def _read_file(path: Path, sample: str, options: Options) -> tuple[Table, bool]:
+    """The sample's column, then any TPM and lengths; and whether those are a gene's."""
     layout = next(filter(None, map(_layout, documents(path))), None)
     if layout is None:
         raise InputError(f"{path}, the file of sample {sample!r}, has no rows of ids and numbers.")
@@ -109,11 +150,22 @@ def _read_file(path: Path, sample: str, options: Options) -> Table:
     top = batch.top(ROWS_SHOWN).parse()
     id_column, *rest = [column for column in range(top.shape[1]) if any(texts(top[column]))]
     numeric = [column for column in rest if _mostly_numbers(list(texts(top[column])))]
-    column = _value_column(layout, numeric, sample, options)
+    counts = options.data_type == "counts"
+    columns = counts and _quantifier_columns(layout.titles, sample)
+    columns = columns or {sample: _value_column(layout, numeric, sample, options)}
     # Only a header can say what a further column of text is.
     others = [other for other in rest if other not in numeric and layout.titles[other]]
-    counts = options.data_type == "counts"
-    return read_columns(batch, id_column, {sample: column}, others, counts)[0]
+    table = read_columns(batch, id_column, columns, others, counts)[0]
+    of_genes = layout.titles[id_column].casefold() == "gene_id" or GENES_FILE.search(path.name)
+    return table.noting(*layout.document.notes), bool(of_genes)
+
+
+def _quantifier_columns(titles: list[str], sample: str) -> dict[str, int]:
+    for wanted in QUANTIFIER_TITLES:
+        if all(found := [columns_named(title, titles) for title in wanted]):
+            names = [sample, *(f"{sample} ({title})" for title in wanted[1:])]
+            return {name: columns[0] for name, columns in zip(names, found, strict=True)}
+    return {}
 
 
 def _mostly_numbers(cells: list[str]) -> bool:
@@ -123,7 +175,7 @@ def _mostly_numbers(cells: list[str]) -> bool:
 
 def _layout(document: Document) -> Layout | None:
     """Such files need no header: the rows start at the first line that is like most others."""
-    head = [(number, line) for number, line in document.head() if not is_comment(line)]
+    head = [(number, line) for number, line in document.head if not is_comment(line)]
     for separator in document.separators:
         rows = [(number, trimmed(split(line, separator))) for number, line in head]
         widths = Counter(len(cells) for _, cells in rows if _is_row(cells))
@@ -145,7 +197,7 @@ def _is_feature(cells: list[str], like: str) -> bool:
     name = cells[0] if cells else ""
     if SEQUENCE.fullmatch(name) and SEQUENCE.fullmatch(like):
         return name.upper() != "TAG" and len(name) == len(like)
-    return name in SUMMARY_ROWS or (
+    return bool(SUMMARY_ROW.fullmatch(name)) or (
         name != "" and re.sub(r"\d+", "0", name) == re.sub(r"\d+", "0", like)
     )
 
@@ -173,8 +225,13 @@ def _value_column(layout: Layout, numeric: list[int], sample: str, options: Opti
         return stranded[list(STRAND_TITLES).index(options.strand)]
     if len(numeric) == 1:
         return numeric[0]
-    if [title.casefold() for title in titles[:-1]] == FEATURECOUNTS_TITLES:
-        return len(titles) - 1
+    if [title.casefold() for title in titles[: len(FEATURECOUNTS_TITLES)]] == FEATURECOUNTS_TITLES:
+        # Any --extraAttributes come between these titles and the alignment files.
+        aligned = [column for column, title in enumerate(titles) if ALIGNMENT.search(title)]
+        rest = [column for column in numeric if column >= len(FEATURECOUNTS_TITLES)]
+        own = match_samples([sample], titles).get(sample, [])
+        if found := next((each for each in (aligned, rest, own) if len(each) == 1), None):
+            return found[0]
     for title in (sample, *COUNT_TITLES):
         if len(found := columns_named(title, titles)) == 1:
             return found[0]

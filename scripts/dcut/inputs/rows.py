@@ -47,6 +47,8 @@ class Batch:
                 **EXACT_FLOATS,
             )
         except pd.errors.ParserError as error:
+            if "out of memory" in str(error):  # pandas has one exception for both
+                raise MemoryError(str(error)) from error
             raise self._bad_quotes() from error
         if len(frame) != len(self.lines):
             raise self._bad_quotes()
@@ -78,14 +80,13 @@ def batches(layout: Layout) -> Generator[Batch, None, None]:
 def _rows(layout: Layout) -> Iterator[tuple[int, str]]:
     separator, gaps = layout.separator, len(layout.titles) - 1
     padding = separator + ' "\u00a0'
-    with layout.document.open() as stream:
-        lines = islice(enumerate(stream, start=1), layout.header, None)
+    with layout.document.open() as text_lines:
+        lines = islice(enumerate(text_lines, start=1), layout.header, None)
         for number, line in lines:
             if (
                 line.count(separator) == gaps
                 and line.lstrip(padding)[:1] not in "#!\n"
                 and ('"' not in line or line.count('"') % 2 == 0)
-                and "\0" not in line
             ):
                 yield number, line
             elif cells := _irregular_row(layout, number, line, lines):
@@ -99,8 +100,6 @@ def _irregular_row(
 ) -> list[str]:
     """One cell per column, or none for a line that is not a row."""
     width, place = len(layout.titles), layout.document.place(number)
-    if "\0" in line:  # pandas would end the cell there
-        raise InputError(f"{place} holds a zero byte; the file is damaged.")
     cells = split(line, layout.separator)
     filled = [cell for cell in cells if cell]
     if not filled:

@@ -12,12 +12,16 @@ from dcut.attributes.custom import name_of
 from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.inputs.reading import Source, read_inputs
-from dcut.inputs.sheet import Selection, Sheet, read_sheet
+from dcut.inputs.sheet import Selection, Sheet
+from dcut.inputs.sheet_reading import read_sheet
 from dcut.inputs.table import Table, Texts
 from dcut.options import Options
 from dcut.preparation.contrast import choose_contrast
 from dcut.preparation.effects import log2_ratio, mean_difference, observed_means
 from dcut.preparation.features import EmptySampleError, build_experiment
+from dcut.preparation.intensities import on_tested_scale
+from dcut.preparation.libraries import check_libraries
+from dcut.preparation.survey import Survey, find_suspects, suspect_notes
 
 LARGEST_ON_LOG_SCALE = 100
 
@@ -38,6 +42,8 @@ class Study:
         Each sample's sum over all input features, and its block's name; no names without blocks.
     log_ratio
         Whether `log2FoldChange` is a log ratio, and not a difference on the table's scale.
+    suspects
+        The ids of the samples that look `swapped`, `outlying` or `shallow`.
     notes
         Sentences on what was done to the input, for the log, the summary and the report.
     """
@@ -51,10 +57,11 @@ class Study:
     log_ratio: bool
     reference: str
     treatment: str
+    suspects: dict[str, list[str]]
     notes: list[str]
 
 
-def load_study(counts: Source | None, samples: Source, options: Options) -> Study:
+def load_study(counts: Source | None, samples: Source | None, options: Options) -> Study:
     """Read, check, filter and normalise the samples of one contrast.
 
     `counts` is None when the sheet names one file per sample. `options` must be resolved.
@@ -65,6 +72,8 @@ def load_study(counts: Source | None, samples: Source, options: Options) -> Stud
         return Selection(needed=contrast.samples, listed=contrast.listed)
 
     sheet, table = read_inputs(counts, samples, options, select)
+    table, options = on_tested_scale(table, options)
+    table = check_libraries(table, options)
     contrast = choose_contrast(sheet, options)
     try:
         experiment, tested, notes = build_experiment(
@@ -82,23 +91,26 @@ def load_study(counts: Source | None, samples: Source, options: Options) -> Stud
         _annotation(table, options), index=pd.Index(table.ids, name="feature", dtype=object)
     )
     log_ratio, remarks = _add_effects(features, table, experiment)
+    totals = np.add.reduce(table.values, axis=0, where=~np.isnan(table.values))
+    suspects = find_suspects(Survey(experiment, log_ratio), contrast.samples, totals)
     return Study(
         experiment=experiment,
         features=features,
         tested=tested,
         samples=contrast.samples,
-        totals=np.add.reduce(table.values, axis=0, where=~np.isnan(table.values)),
+        totals=totals,
         blocks=contrast.block_names,
         log_ratio=log_ratio,
         reference=contrast.reference,
         treatment=contrast.treatment,
-        notes=[*contrast.notes, *table.notes, *notes, *remarks],
+        suspects=suspects,
+        notes=[*contrast.notes, *table.notes, *notes, *remarks, *suspect_notes(suspects)],
     )
 
 
 def treatment_of(samples: Source, options: Options) -> str:
     """The contrast's treatment level. Checks the design, and reads only the sample sheet."""
-    return choose_contrast(read_sheet(samples, options.condition), options).treatment
+    return choose_contrast(read_sheet(samples, options), options).treatment
 
 
 def _annotation(table: Table, options: Options) -> dict[str, Texts]:

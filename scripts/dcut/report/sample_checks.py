@@ -5,14 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from dcut.arrays import Bools, Floats, Ints
+from dcut.preparation.similarity import correlations, principal_components, without_blocks
 from dcut.preparation.study import Study
-from dcut.report.numbers import suspects
-from dcut.report.numbers.similarity import correlations, principal_components, without_blocks
+from dcut.preparation.survey import Survey
 
-PRIOR_COUNT = 5  # keeps the noise of low counts from passing for differences between samples
-VARIABLE_FEATURES = 1000
-SURVEYED_FEATURES = 10_000
-ROWS_AT_ONCE = 10_000
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 
@@ -66,42 +62,29 @@ class SampleChecks:
 def check_samples(study: Study, top: Ints) -> SampleChecks:
     """Compare the samples; `top` are the experiment's rows for the heat map."""
     experiment = study.experiment
-    order = np.lexsort((experiment.design.blocks, experiment.design.labels))
+    survey = Survey(experiment, study.log_ratio)
+    order, variable, surveyed = survey.order, survey.variable(), survey.surveyed()
     labels, blocks = experiment.design.labels[order], experiment.design.blocks[order]
-    counts = experiment.data_type == "counts"
-    prior = PRIOR_COUNT if counts else 1
-
-    def scaled(rows: Ints | slice) -> Floats:
-        values = (experiment.values[rows] / experiment.size_factors)[:, order]
-        return np.log2(values + prior) if study.log_ratio else values
-
-    count = len(experiment.values)
-    parts = (slice(start, start + ROWS_AT_ONCE) for start in range(0, count, ROWS_AT_ONCE))
-    variances = np.concatenate([scaled(part).var(axis=1) for part in parts])
-    variable = scaled(np.argsort(-variances, kind="stable")[:VARIABLE_FEATURES])
-    surveyed = scaled(np.sort(np.argsort(experiment.keys)[:SURVEYED_FEATURES]))
+    names = [study.samples[sample] for sample in order]
     views = [variable, without_blocks(variable, labels, blocks)] if blocks.any() else [variable]
 
-    judged = count >= suspects.FEWEST_FEATURES
-    swapped = suspects.swapped(variable, labels, blocks) & judged
-    outlying = suspects.outlying(surveyed, labels, blocks) & judged
-    heat = without_blocks(scaled(top), labels, blocks)
+    heat = without_blocks(survey.scaled(top), labels, blocks)
     spreads = heat.std(axis=1, keepdims=True)
     return SampleChecks(
-        names=[study.samples[sample] for sample in order],
+        names=names,
         labels=labels,
         blocks=[study.blocks[sample] for sample in order] if study.blocks else [],
         totals=study.totals[order],
         size_factors=experiment.size_factors[order],
-        scale=f"log2(normalised value + {prior})" if study.log_ratio else "value",
+        scale=f"log2(normalised value + {survey.prior})" if study.log_ratio else "value",
         quantiles=np.quantile(surveyed, QUANTILES, axis=0),
         correlations=correlations(surveyed),
         components=[principal_components(view) for view in views],
         variable=len(variable),
         surveyed=len(surveyed),
-        judged=judged,
-        outlying=outlying & ~swapped,
-        swapped=swapped,
-        shallow=suspects.shallow(study.totals[order]) & counts,
+        judged=survey.judged,
+        outlying=np.isin(names, study.suspects["outlying"]),
+        swapped=np.isin(names, study.suspects["swapped"]),
+        shallow=np.isin(names, study.suspects["shallow"]),
         heat=np.divide(heat, spreads, out=np.zeros(heat.shape), where=spreads > 0),
     )

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from dcut.errors import InputError
-from dcut.inputs.paths import expanded
-from dcut.options import Options, option
+from dcut.inputs.paths import expanded, is_h5ad
+from dcut.options import FILE_OPTIONS, Options, option
 from dcut.validation import is_custom, parse_fields, parse_options, refuse_unknown
 from dcut.workflow import ROOT
 from dcut.workflow.config_text import read_config_file
 
 NAME = r"\w[\w.+-]*"
 LONGEST_NAME = 60  # characters; four bytes each still fit a file system's 255
-TEXT_OPTIONS = ("name", "condition", "reference", "treatment", "block")
+TEXT_OPTIONS = ("name", "condition", "reference", "treatment", "block", "sum_by")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +25,9 @@ class Settings:
     counts: str | None = option(
         None, "Table of features by samples; leave out if the sheet names a file per sample."
     )
-    samples: str | None = option(None, "Sample sheet: sample ids and their groups.")
+    samples: str | None = option(
+        None, "Sample sheet: sample ids and their groups; by default the obs of an .h5ad."
+    )
     out: str = option("results", "Folder for the results.")
     name: str | None = option(
         None, "Folder of the contrast within `out`; by default <treatment>_vs_<reference>."
@@ -81,10 +83,12 @@ def read_settings(config: Mapping[str, Any], *, module: bool = False) -> Setting
     refuse_unknown(config, known, "option")
     parse_fields(BenchmarkSettings, {key: config[key] for key in BENCHMARK_KEYS if key in config})
     values = parse_fields(Settings, {key: config[key] for key in SETTING_KEYS if key in config})
+    if is_h5ad(values.get("counts", "")):
+        values.setdefault("samples", values["counts"])
     if "samples" not in values:
         raise InputError("Option `samples` is required: name the sample sheet.")
     for key in values.keys() & {"counts", "samples"}:
-        values[key] = str(expanded(values[key])) if module else _absolute(values[key])
+        values[key] = _input_path(values[key], module)
     for key in values.keys() & {"python_env", "r_env"}:
         if values[key].endswith((".yaml", ".yml")) or "/" in values[key]:
             values[key] = _absolute(values[key])
@@ -93,7 +97,9 @@ def read_settings(config: Mapping[str, Any], *, module: bool = False) -> Setting
     return Settings(**values)
 
 
-def read_contrasts(config: Mapping[str, Any], settings: Settings, engine: str) -> list[Contrast]:
+def read_contrasts(
+    config: Mapping[str, Any], settings: Settings, engine: str, *, module: bool = False
+) -> list[Contrast]:
     """The entries of `contrasts`, each over the top-level options, or the one contrast of those."""
     entries = config.get("contrasts")
     if entries is None:
@@ -104,7 +110,7 @@ def read_contrasts(config: Mapping[str, Any], settings: Settings, engine: str) -
             "`- {name: drug, reference: control, treatment: treated}`."
         )
     shared = {key: config[key] for key in OPTION_KEYS if key in config}
-    contrasts = [_contrast({**shared, **entry}, settings, engine) for entry in entries]
+    contrasts = [_contrast({**shared, **entry}, settings, engine, module) for entry in entries]
     folded = [contrast.name.casefold() for contrast in contrasts]  # as on macOS's file system
     for contrast in contrasts:
         if folded.count(contrast.name.casefold()) > 1:
@@ -114,7 +120,7 @@ def read_contrasts(config: Mapping[str, Any], settings: Settings, engine: str) -
     return contrasts
 
 
-def _contrast(given: dict[str, Any], settings: Settings, engine: str) -> Contrast:
+def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bool) -> Contrast:
     refuse_unknown(given, ["name", *OPTION_KEYS], "option of a contrast")
     for key in TEXT_OPTIONS:
         if not isinstance(given.get(key), str | None):
@@ -125,6 +131,10 @@ def _contrast(given: dict[str, Any], settings: Settings, engine: str) -> Contras
     # What `cores` defaults to depends on where the jobs run, which is not known yet.
     cores = None if given.get("cores") is None else options.cores
     options = replace(options, attributes=attributes, cores=cores)
+    for key in FILE_OPTIONS:
+        if path := getattr(options, key):
+            files: dict[str, Any] = {key: _input_path(path, module)}
+            options = replace(options, **files)
     if name is None:
         return Contrast(_default_name(options, str(settings.samples)), options)
     if not re.fullmatch(NAME, name) or len(name) > LONGEST_NAME:
@@ -153,6 +163,10 @@ def _located(spec: str) -> str:
         return spec
     path, _, function = spec.rpartition(":")
     return f"{_absolute(path)}:{function}"
+
+
+def _input_path(path: str, module: bool) -> str:
+    return str(expanded(path)) if module else _absolute(path)
 
 
 def _absolute(path: str) -> str:

@@ -20,7 +20,7 @@ from typing import Any
 from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded
-from dcut.options import available_cores
+from dcut.options import FILE_OPTIONS, available_cores
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
 from dcut.workflow.archives import is_whole, read_plain
@@ -63,13 +63,14 @@ class Plan:
     def _tables(self) -> list[str]:
         if self.settings.counts:
             return [self.settings.counts]
-        from dcut.inputs.sheet import sample_files
+        from dcut.inputs.sheet_reading import sample_files
 
         return list(map(str, sample_files(str(self.settings.samples))))
 
     def _files_of(self, contrast: str) -> list[str]:
         """Every file of the user's that the contrast reads."""
         files = [*self._tables, str(self.settings.samples)]
+        files += filter(None, (getattr(self.contrasts[contrast], key) for key in FILE_OPTIONS))
         for spec in filter(is_custom, self.contrasts[contrast].attributes or ()):
             from dcut.attributes.custom import file_of
 
@@ -192,7 +193,7 @@ def plan_run(config: Mapping[str, Any], *, conda: bool, module: bool = False) ->
             f"Snakemake would take the braces in `out` ({settings.out}) for wildcards; "
             "use `dcut run`, or Snakemake's --directory."
         )
-    contrasts = read_contrasts(config, settings, default_engine(conda=conda))
+    contrasts = read_contrasts(config, settings, default_engine(conda=conda), module=module)
     return Plan(settings, contrasts, module=module)
 
 

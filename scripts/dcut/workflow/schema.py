@@ -44,6 +44,11 @@ def _property(field: Field[Any]) -> dict[str, Any]:
     if field.name == "attributes":
         name = {"type": "string", "anyOf": [{"enum": list(ATTRIBUTES)}, {"pattern": r"\.py:\w+$"}]}
         return {**described, "type": ["array", "string", "null"], "minItems": 1, "items": name}
+    if field.name == "subset":
+        level = {"type": ["string", "number", "boolean"]}
+        levels = {"anyOf": [level, {"type": "array", "minItems": 1, "items": level}]}
+        types = ["object", "array", "string", "null"]
+        return {**described, "type": types, "additionalProperties": levels, "pattern": "="}
     choices = alternatives(field)
     words = [choice for choice in choices if isinstance(choice, str)]
     types = [JSON_TYPES[choice] for choice in choices if choice in JSON_TYPES]

@@ -8,7 +8,11 @@ from math import ceil
 from pathlib import Path
 
 SAMPLED_BYTES = 2**18
-BYTES_PER_CELL = {".xlsx": 5, ".xlsm": 5, ".h5ad": 1}
+BYTES_PER_CELL = {
+    **dict.fromkeys((".xlsx", ".xlsm"), 5),
+    **dict.fromkeys((".xls", ".xlsb"), 3),
+    **dict.fromkeys((".ods", ".zip", ".bz2", ".xz", ".h5ad"), 1),
+}
 """The least that a cell is expected to take in a format that is compressed, or sparse."""
 
 ASSUMED_SAMPLES = 20

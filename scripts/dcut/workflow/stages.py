@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from dcut.inputs.names import listing
 from dcut.options import Options
 from dcut.report.findings import Findings
 from dcut.workflow.folders import remove_superseded, staged
@@ -54,9 +53,6 @@ def write_results(source: str, output: Any, provenance: dict[str, Any], cores: i
         summary_file.write_text(text + "\n", "utf-8")
         receipt.write_text(json.dumps(provenance["inputs"]), "utf-8")
     remove_superseded(Path(output.table).parent, Path(source).parent, Path(output.receipt))
-    for reason, samples in summary["diagnostics"]["suspect_samples"].items():
-        if samples:
-            logger.warning("These samples look %s; see the report: %s.", reason, listing(samples))
     logger.info("%s", headline(summary))
 
 

@@ -6,7 +6,7 @@ The thresholds were set on real cohorts; docs/outputs.md says what they find and
 import numpy as np
 
 from dcut.arrays import Bools, Floats, Ints
-from dcut.report.numbers.similarity import distances, without_blocks
+from dcut.preparation.similarity import distances, without_blocks
 
 FEWEST_FEATURES = 50  # with fewer, distances are mostly chance
 SHALLOW = 1 / 5

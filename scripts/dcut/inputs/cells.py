@@ -1,0 +1,102 @@
+"""The matrix of an AnnData becomes a table. Its rows are summed a slice at a time."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from dcut.arrays import Floats
+from dcut.errors import InputError
+from dcut.inputs import kinds, limits
+from dcut.inputs.h5ad import COUNTS_LAYER, RAW, AnnData, Contents, opened
+from dcut.inputs.matrix import sample_columns
+from dcut.inputs.sheet import Selection, Sheet
+from dcut.inputs.table import Table, texts
+from dcut.options import Options
+
+SLICE_VALUES = 30_000_000
+
+
+def read_anndata(
+    source: AnnData | Path | str, sheet: Sheet, selection: Selection, options: Options
+) -> Table:
+    """The selected samples, each the sum of its rows, and the text columns of `var`."""
+    with opened(source) as contents:
+        name, observations = contents.name, list(texts(contents.obs.index))
+        row_of, _ = sample_columns(name, observations, [], sheet.unsummed_selection(selection))
+        parts = sheet.complete_parts(selection, row_of)
+        some = [[row] for row in sorted(row_of.values())[: kinds.SAMPLES_SEEN]]
+        chosen, seen = _choose(contents, some, options.data_type == "counts")
+        matrix, var = contents.matrices[chosen]
+        if options.sum_by is None:  # before many cells are made dense
+            kinds.refuse_cells(name, seen, observations, options)
+        else:  # sums would hide what the values are
+            kinds.refuse_transformed(f"{name} ({chosen})", seen, options)
+            if (seen < 0).any():
+                raise InputError(f"{name} ({chosen}) has negative values; sum_by needs raw counts.")
+        limits.check_size(name, len(var), len(parts))
+        values = _sums(matrix, [[row_of[part] for part in each] for each in parts.values()])
+
+    return Table(
+        source=name,
+        ids=texts(var.index),
+        samples=list(parts),
+        values=values,
+        rows=np.arange(1, len(var) + 1, dtype=np.int64),
+        place=lambda row: f"{name}, row {row} of var",
+        annotation=[
+            (str(title), texts(cells))
+            for title, cells in var.items()
+            if not pd.api.types.is_numeric_dtype(cells) or cells.dtype == bool
+        ],
+        notes=[] if chosen == "X" else [f"{name}: the counts are those in {chosen}."],
+    )
+
+
+def _choose(contents: Contents, some: list[list[int]], counts: bool) -> tuple[str, Floats]:
+    """The name of the matrix to read, and its values in some rows.
+
+    `X` is usually normalised if there is a layer of counts, or if only `raw` has whole numbers.
+    """
+
+    def seen(name: str) -> Floats:
+        matrix, var = contents.matrices[name]
+        limits.check_size(contents.name, len(var), len(some))
+        return _sums(matrix, some)
+
+    if counts and COUNTS_LAYER in contents.matrices:
+        return COUNTS_LAYER, seen(COUNTS_LAYER)
+    if "X" not in contents.matrices or not len(contents.matrices["X"][1]):
+        raise InputError(f"{contents.name} has no values in X.")
+    values = seen("X")
+    if counts and RAW in contents.matrices and (values != np.rint(values)).any():
+        raw = seen(RAW)
+        if (raw == np.rint(raw)).all():
+            return RAW, raw
+    return "X", values
+
+
+def _sums(matrix: Any, groups: list[list[int]]) -> Floats:
+    """Features × groups, in double precision. Slices follow the way the matrix is stored."""
+    height, width = matrix.shape
+    group_of = np.full(height, -1)
+    for number, rows in enumerate(groups):
+        group_of[rows] = number
+    by_column = getattr(matrix, "format", None) == "csc"
+    step = max(1, SLICE_VALUES // (height if by_column else width))
+
+    sums = np.zeros((len(groups), width))
+    for start in range(0, width if by_column else height, step):
+        part = slice(start, start + step)
+        down, across = (slice(None), part) if by_column else (part, slice(None))
+        wanted = np.flatnonzero(group_of[down] >= 0)
+        if not len(wanted):
+            continue
+        present, owners = np.unique(group_of[down][wanted], return_inverse=True)
+        shape = len(present), len(group_of[down])
+        members = sparse.csr_array((np.ones(len(wanted)), (owners, wanted)), shape=shape)
+        product = members @ matrix[down, across]
+        sums[present, across] += product if isinstance(product, np.ndarray) else product.toarray()
+    return sums.T

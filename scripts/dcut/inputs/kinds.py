@@ -1,0 +1,112 @@
+"""Values that are not what the options say: single cells, logarithms, TPM or intensities."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from dcut.arrays import Floats
+from dcut.errors import InputError
+from dcut.options import Options
+
+SAMPLES_SEEN = 200
+
+LARGEST_LOG = 32
+LARGEST_FPKM_TOTAL = 2e6  # FPKM sum to a million over the mean length of a transcript in kb
+
+FEWEST_CELLS = 100
+MAIN_SHARE = 0.9
+FEW_READS = 5
+BARCODE = re.compile(r"[ACGT]{12}")
+
+FEWEST_VALUES = 100
+LEAST_INTENSITY = 1000
+TYPICAL_INTENSITY = 100_000
+
+
+def counts_advice(options: Options) -> str:
+    """What to do about values that are not counts."""
+    if options.sum_by is not None:
+        return "sum_by needs raw counts"
+    return "give raw counts, or set data_type to continuous"
+
+
+def refuse_wrong_kind(source: str, values: Floats, names: Sequence[str], options: Options) -> None:
+    """Every check of this module that bears on the data type."""
+    refuse_cells(source, values, names, options)
+    if options.data_type == "counts":
+        refuse_intensities(source, values, options)
+        refuse_transformed(source, values, options)
+
+
+def refuse_cells(source: str, values: Floats, names: Sequence[str], options: Options) -> None:
+    """Refuse single cells in the place of samples.
+
+    In a bulk library, the features that hold 90% of the reads have many reads in every sample; in
+    cells, over a quarter of their counts are below 5. Transformed cells are mostly zeros, or if
+    they have been scaled, are at least named by barcodes.
+    """
+    if options.sum_by is not None or values.shape[1] < FEWEST_CELLS:
+        return
+    values = values[:, :: max(1, values.shape[1] // SAMPLES_SEEN)]
+    if options.data_type == "counts" and values.min() >= 0:
+        totals = values.sum(axis=1)
+        order = np.argsort(-totals, kind="stable")
+        main = order[: np.searchsorted(np.cumsum(totals[order]), MAIN_SHARE * totals.sum()) + 1]
+        cells = np.mean(values[main] < FEW_READS) > 1 / 4
+        # Beta values and the like are all small too, but not zero.
+        cells &= np.mean(values == 0) > 0.01
+        sign = f"even their main features often have under {FEW_READS} reads"
+    elif all(BARCODE.search(name) for name in names[:SAMPLES_SEEN]) and values.min() < 0:
+        cells, sign = np.True_, "they are named by barcodes"
+    else:
+        cells, sign = np.mean(values[values.any(axis=1)] == 0) > 1 / 2, "most values are zero"
+    if cells:
+        raise InputError(
+            f"{source} seems to hold single cells ({sign}), and the cells of one donor are not "
+            "replicates. Give their raw counts, and set sum_by to the column of donors. If each "
+            "is an independent sample, set sum_by to a column of the sample ids."
+        )
+
+
+def refuse_transformed(source: str, values: Floats, options: Options) -> None:
+    """Refuse fractions that are not estimated counts."""
+    fractional = np.count_nonzero(np.abs(np.rint(values) - values) > 0)
+    if not fractional:
+        return
+    # Estimated counts are whole wherever reads map uniquely; transformed values hardly ever are.
+    share, largest = fractional / np.count_nonzero(values), values.max()
+    totals, advice = values.sum(axis=0), counts_advice(options)
+    kind = None
+    if largest <= 1:
+        kind = "beta values or proportions (all lie between 0 and 1)"
+    elif share > 0.5 and largest < LARGEST_LOG:
+        kind = f"log values (fractions, the largest {largest:.3g})"
+    elif np.allclose(totals, 1e6, rtol=1e-3) or (
+        share > 0.8 and totals.min() > 0.9e6 and totals.max() < 1.001e6
+    ):
+        kind = "TPM or CPM (each sample sums to about a million)"
+    elif share > 0.8 and totals.max() < LARGEST_FPKM_TOTAL:
+        raise InputError(
+            f"{source} seems to hold normalised values such as FPKM or RPKM (nearly all are "
+            f"fractions, and no sample sums to 2 million); {advice}. If they are estimated "
+            "counts, round them."
+        )
+    if kind:
+        raise InputError(f"{source} seems to hold {kind}, not counts; {advice}.")
+
+
+def refuse_intensities(source: str, values: Floats, options: Options) -> None:
+    """Refuse whole numbers that no counting gives: none small, yet some zero or most huge."""
+    positive = np.count_nonzero(values)
+    if options.transform == "none" or positive < FEWEST_VALUES:
+        return
+    zeros = values.size - positive
+    if np.count_nonzero(values < LEAST_INTENSITY) - zeros > positive / 100:
+        return
+    if zeros > values.size / 100 or np.median(values) >= TYPICAL_INTENSITY:
+        raise InputError(
+            f"{source} seems to hold intensities, not counts (hardly any value lies between 0 and "
+            f"{LEAST_INTENSITY:,}); set data_type to continuous, which takes their logarithms and "
+            "treats 0 as not detected. If they are counts, set transform to none."
+        )

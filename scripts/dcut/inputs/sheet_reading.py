@@ -1,0 +1,243 @@
+"""A file, a DataFrame or an AnnData's `obs` becomes a sample sheet."""
+
+import re
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import pandas as pd
+
+from dcut.errors import InputError
+from dcut.inputs import limits
+from dcut.inputs.h5ad import AnnData, is_anndata, opened
+from dcut.inputs.layout import Layout, find_layout, headless_layout, split
+from dcut.inputs.names import UNTITLED, columns_named
+from dcut.inputs.rows import batches
+from dcut.inputs.sheet import FILE_COLUMN, Sheet
+from dcut.inputs.subset import subset_sheet
+from dcut.inputs.sums import summed_sheet
+from dcut.inputs.table import texts
+from dcut.options import Options
+
+Source = pd.DataFrame | AnnData | Path | str
+
+FEWEST_SAMPLES = 4
+ROW_NUMBER = re.compile(r"0|[1-9]\d*")
+SAMPLE_TITLES = [
+    re.compile(rf"#? ?{title}", re.IGNORECASE)
+    for title in ("sample", "sample[ ._-]?id", "sample[ ._-]?name")
+]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cells:
+    """A sheet whose ids are not chosen yet, unless by an `index`. `place` describes a row."""
+
+    name: str
+    titles: list[str]
+    columns: list[pd.Series]
+    place: Callable[[int], str]
+    folder: Path = Path()
+    index: int | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def read_sheet(source: Source, options: Options) -> Sheet:
+    """Read a sheet, with one row for each sample that is left after `subset` and `sum_by`."""
+    cells = _read(source, options.condition, options)
+    sheet = Sheet(
+        name=cells.name,
+        ids=_checked_ids(cells, _id_column(cells, options.sum_by)),
+        titles=cells.titles,
+        columns=cells.columns,
+        folder=cells.folder,
+        notes=cells.notes,
+    )
+    if options.subset:
+        sheet = subset_sheet(sheet, options.subset)
+    return sheet if options.sum_by is None else summed_sheet(sheet, options.sum_by, options)
+
+
+def sample_files(samples: Path | str) -> list[Path]:
+    """The files that a sheet names in its column `file`; none if it has no such column."""
+    cells = _read(samples, FILE_COLUMN, None)
+    found = columns_named(FILE_COLUMN, cells.titles)
+    return [cells.folder / name for i in found for name in texts(cells.columns[i]) if name]
+
+
+def _read(source: Source, marker: str, options: Options | None) -> Cells:
+    """In a file, the header is the line that has the column `marker`."""
+    summed = options is None or options.sum_by is not None
+    if isinstance(source, pd.DataFrame):
+        return _from_frame(source, "The sample sheet", marker, summed)
+    if is_anndata(source):
+        with opened(source) as contents:
+            cells = _from_frame(contents.obs, f"{contents.name} (obs)", marker, summed)
+        return replace(cells, index=0)
+    if not isinstance(source, Path | str):
+        raise InputError(
+            f"samples must be a DataFrame, an AnnData or a path, not {type(source).__name__}."
+        )
+    layout, notes = find_layout(source, lambda cells: _marks(cells, marker))
+    if not _is_header(layout, marker) and (headless := headless_layout(layout.document)):
+        grid = _filled(_from_layout(headless, summed))
+        other = _across(grid, marker, summed) or (options and _without_header(grid, options))
+        if other:
+            return replace(other, notes=[*notes, *other.notes])
+    return replace(_from_layout(layout, summed), notes=notes)
+
+
+def _marks(cells: list[str], marker: str) -> int:
+    return 2 * bool(columns_named(marker, cells)) + (_named_ids(cells) is not None)
+
+
+def _is_header(layout: Layout, marker: str) -> bool:
+    """Whether the line has the marker, and is not its row in a sheet whose samples run across."""
+    titles = list(filter(None, layout.titles))
+    if columns_named(marker, titles) != [0] or len(titles) <= FEWEST_SAMPLES:
+        return bool(columns_named(marker, titles))
+    above = [line for number, line in layout.document.head if number < layout.header]
+    widths = [sum(map(bool, split(line, layout.separator))) for line in above]
+    under_ids = _named_ids(titles) is None and max(widths, default=0) >= len(titles) - 1
+    return not under_ids and len(set(titles)) > 0.75 * len(titles)
+
+
+def _from_layout(layout: Layout, summed: bool) -> Cells:
+    document, numbers, frames = layout.document, list[int](), []
+    with closing(batches(layout)) as rows:
+        for batch in rows:
+            numbers += batch.numbers
+            limits.check_rows(document.name, len(numbers), summed=summed)
+            frames.append(batch.parse())
+    if not frames:
+        raise InputError(f"{document.name} lists no samples.")
+    return Cells(
+        name=document.name,
+        titles=layout.titles,
+        columns=[cells for _, cells in pd.concat(frames, ignore_index=True).items()],
+        place=lambda row: document.place(numbers[row]),
+        folder=document.path.parent,
+    )
+
+
+def _from_frame(frame: pd.DataFrame, name: str, marker: str, summed: bool) -> Cells:
+    limits.check_rows(name, len(frame), summed=summed)
+    titles = ["", *(UNTITLED.sub("", title) for title in texts(frame.columns))]
+    columns = [frame.index.to_series(), *(cells for _, cells in frame.items())]
+    numbered = frame.index.name is None and frame.index.dtype.kind == "i"
+    # Untitled whole numbers are the ids only if no column can be.
+    if numbered and len(titles) > 1 and (_named_ids(titles) or _could_be_ids(columns[1])):
+        titles, columns = titles[1:], columns[1:]
+        index = None
+    else:
+        index = 0
+    cells = Cells(
+        name=name,
+        titles=titles,
+        columns=columns,
+        place=lambda row: f"{name}, row {row + 1}",
+        index=index,
+    )
+    if columns_named(marker, titles) or not columns_named(marker, list(texts(columns[0]))):
+        return cells
+    grid = [pd.Series([title, *column]) for title, column in zip(titles, columns, strict=True)]
+    return _across(replace(cells, columns=grid), marker, summed) or cells
+
+
+def _could_be_ids(cells: pd.Series) -> bool:
+    return cells.dtype.kind != "f" and cells.is_unique
+
+
+def _filled(grid: Cells) -> Cells:
+    """The cells as text, without empty columns, and without rows that hold only a title."""
+    frame = pd.DataFrame({i: texts(cells) for i, cells in enumerate(grid.columns)})
+    frame = frame[(frame != "").sum(axis=1) > 1]
+    columns = [cells for _, cells in frame.items() if (cells != "").any()]
+    return replace(grid, columns=columns, place=lambda row: grid.place(frame.index[row]))
+
+
+def _across(grid: Cells, marker: str, summed: bool) -> Cells | None:
+    """The sheet, if its titles run down the first column and each further column is a sample."""
+    if len(grid.columns) <= FEWEST_SAMPLES:
+        return None
+    first, *samples = [list(texts(cells)) for cells in grid.columns]
+    rows = [pd.Series(row) for row in zip(*samples, strict=True)]
+    # Too short for a sheet with a row for each sample, and with a row that could be the groups.
+    flat = 1 < len(rows) < FEWEST_SAMPLES and any(2 * row.nunique() <= len(row) for row in rows)
+    if not (columns_named(marker, first) or flat):
+        return None
+    if any(title and title in set(row) for title, row in zip(first, rows, strict=True)):
+        raise InputError(
+            f"{grid.name} has no header, and its samples run across; give it one row for each "
+            f"sample, below a line with the titles 'sample' and {marker!r}."
+        )
+    limits.check_rows(grid.name, len(samples), summed=summed)
+    return replace(
+        grid,
+        titles=first,
+        columns=rows,
+        place=lambda row: f"{grid.name}, sample {row + 1} from the left",
+        index=None,
+    )
+
+
+def _without_header(grid: Cells, options: Options) -> Cells | None:
+    """The sheet, if its first row is a sample too: some value of that row comes again below."""
+    if not any(cells.iloc[0] and (cells == cells.iloc[0]).sum() > 1 for cells in grid.columns):
+        return None
+    ids = [cells for cells in grid.columns if cells.is_unique]
+    groups = [cells for cells in grid.columns if not cells.is_unique]
+    if len(groups) > 1:
+        groups = [cells for cells in groups if (cells == str(options.reference)).any()]
+    if len(ids) != 1 or len(groups) != 1:
+        raise InputError(
+            f"{grid.name} has no header; add a first line that gives the columns their titles, "
+            f"among them 'sample' and {options.condition!r}."
+        )
+    note = (
+        f"{grid.name} has no header; the column that starts with {ids[0].iloc[0]!r} is read as "
+        f"'sample', and the one that starts with {groups[0].iloc[0]!r} as {options.condition!r}."
+    )
+    return replace(grid, titles=["sample", options.condition], columns=ids + groups, notes=[note])
+
+
+def _named_ids(titles: list[str]) -> int | None:
+    found = (i for wanted in SAMPLE_TITLES for i, t in enumerate(titles) if wanted.fullmatch(t))
+    return next(found, None)
+
+
+def _id_column(cells: Cells, sum_by: str | None) -> int:
+    """R's row names if there are any, else the column `sample`, else the first column.
+
+    Row numbers are not names, even with the gaps and the order left by selecting and sorting rows.
+    Where lanes repeat their sample's id, the first column that tells them apart takes its place.
+    """
+    if cells.index is not None:
+        return cells.index
+    titles, columns = cells.titles, cells.columns
+    first = next((i for i, column in enumerate(columns) if any(texts(column))), 0)
+    numbering = not titles[first] and all(map(ROW_NUMBER.fullmatch, texts(columns[first])))
+    named = _named_ids(titles)
+    chosen = first if (not titles[first] and not numbering) or named is None else named
+    if sum_by is None or chosen not in columns_named(sum_by, titles):
+        return chosen
+    others = [*columns_named(FILE_COLUMN, titles), *range(first + numbering, len(titles))]
+    return next((i for i in (chosen, *others) if columns[i].is_unique), chosen)
+
+
+def _checked_ids(cells: Cells, column: int) -> list[str]:
+    ids = list(texts(cells.columns[column]))
+    if not ids:
+        raise InputError(f"{cells.name} lists no samples.")
+    seen = set()
+    for row, sample in enumerate(ids):
+        if not sample:
+            raise InputError(f"{cells.place(row)} has no sample id.")
+        if sample in seen:
+            raise InputError(
+                f"{cells.place(row)}: duplicate sample id {sample!r}; if these rows are lanes of "
+                "one library, give each its own id or file, and set sum_by."
+            )
+        seen.add(sample)
+    return ids

@@ -1,0 +1,141 @@
+"""Quantifiers' files, against tximport and against counts whose truth is known."""
+
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+from dcut import InputError
+from dcut.inputs.reading import read_table
+from dcut.inputs.sheet import Selection
+from dcut.inputs.sheet_reading import read_sheet
+from dcut.validation import parse_options
+from studies import AS_READ, IDS, SHEET, assert_values, counts_of, frame_of, noted, study_of
+
+TITLES = {
+    "salmon": ["Name", "Length", "EffectiveLength", "TPM", "NumReads"],
+    "kallisto": ["target_id", "length", "eff_length", "tpm", "est_counts"],
+    "RSEM": ["transcript_id", "length", "effective_length", "TPM", "expected_count"],
+    "RSEM genes": ["gene_id", "length", "effective_length", "TPM", "expected_count"],
+}
+TXIMPORT = """
+folder <- commandArgs(TRUE)[1]
+sheet <- read.delim(file.path(folder, "samples.tsv"))
+files <- setNames(file.path(folder, sheet$file), sheet$sample)
+for (level in c("genes", "transcripts")) {
+  found <- tximport::tximport(files, "salmon", tx2gene = read.delim("tx2gene.tsv"),
+    txOut = level == "transcripts", countsFromAbundance = "lengthScaledTPM", dropInfReps = TRUE)
+  write.csv(found$counts, paste0(level, ".csv"))
+}
+"""
+
+
+def test_counts_equal_tximport_before_rounding(data, needs_r, tmp_path):
+    folder = data / "salmon_macrophage"
+    genes = pd.read_table(folder / "tx2gene.tsv").iloc[500:]  # so that some reads have no gene
+    genes.to_csv(tmp_path / "tx2gene.tsv", sep="\t", index=False)
+    (tmp_path / "reference.R").write_text(TXIMPORT)
+    subprocess.run(["Rscript", "reference.R", folder], cwd=tmp_path, check=True)
+    for level, tx2gene in (("genes", tmp_path / "tx2gene.tsv"), ("transcripts", None)):
+        options = parse_options({"reference": "naive", "tx2gene": tx2gene})
+        sheet = read_sheet(folder / "samples.tsv", options)
+        table = read_table(None, sheet, Selection(needed=sheet.ids, listed=sheet.ids), options)
+        expected = pd.read_csv(tmp_path / f"{level}.csv", index_col=0)
+        assert sorted(table.ids) == sorted(expected.index)
+        difference = np.abs(table.values - expected.loc[table.ids, table.samples]).max(axis=None)
+        print(level, "differ by", difference)
+        assert difference < 1e-6
+        assert any("transcripts, not genes" in note for note in table.notes) == (not tx2gene)
+
+
+def quantified(folder, tool="salmon", names=("s.1", "l.2", "h.1", "x.1")):
+    """Gene G switches from its short to its long transcript, with as many molecules as before.
+
+    Its reads triple, while those of H and of the transcript without a gene stay as they are.
+    """
+    lengths = np.array([1000, 3000, 2000, 500])
+    for number, sample in enumerate(IDS):
+        molecules = np.array([number < 3, number >= 3, 1, 1]) * (number + 1) / 10
+        columns = [names, lengths, lengths, molecules / molecules.sum() * 1e6, molecules * lengths]
+        frame = pd.DataFrame(dict(zip(TITLES[tool], columns, strict=True)))
+        frame.to_csv(folder / f"{sample}.tsv", sep="\t", index=False)
+    return SHEET.assign(file=[folder / f"{sample}.tsv" for sample in IDS])
+
+
+MAPS = {
+    "no header": "s.1\tG\nl.2\tG\nh.1\tH\n",
+    "no versions": "TXNAME,GENEID\ns,G\nl,G\nh,H\nx,NA\n",
+    "other versions": "s.7 G\nl.7 G\nh.7 H\n",
+    "with symbols": "transcript_id\tgene_name\tgene_id\ns.1\tA\tG\nl.2\tA\tG\nh.1\tB\tH\n",
+    "genes first": "G\ts.1\nG\tl.2\nH\th.1\n",
+    "write.csv": '"","tx","id"\n"1","s.1","G"\n"2","l.2","G"\n"3","h.1","H"\n"4","h.1","H"\n',
+    "BioMart": "Gene stable ID,Gene stable ID version,Transcript stable ID,Transcript stable ID "
+    "version\nG,G.1,s,s.1\nG,G.1,l,l.2\nH,H.3,h,h.1\n",
+}
+EQUAL_GENES = pd.DataFrame([[150, 300, 450, 1000, 1250, 1500]] * 2, ["G", "H"], IDS)
+
+
+@pytest.mark.parametrize("form", MAPS)
+@pytest.mark.parametrize("tool", ["salmon", "kallisto", "RSEM"])
+def test_a_switch_of_isoforms_is_no_change_of_expression(tmp_path, tool, form):
+    (tmp_path / "map.txt").write_text(MAPS[form])
+    study = study_of(None, quantified(tmp_path, tool), tx2gene=tmp_path / "map.txt", **AS_READ)
+    assert_values(study, EQUAL_GENES)
+    assert noted(study, "1,050 reads (10.1%), of 1 transcripts, have no gene")
+
+
+@pytest.mark.parametrize("names", [["s", "l", "h", "x"], ["s.1|G|", "l.2|G|", "h.1|H|", "x.1|X|"]])
+def test_ids_without_versions_and_those_of_gencode(tmp_path, names):
+    (tmp_path / "map.txt").write_text(MAPS["no header"])
+    sheet = quantified(tmp_path, names=names)
+    assert_values(study_of(None, sheet, tx2gene=tmp_path / "map.txt", **AS_READ), EQUAL_GENES)
+
+
+def test_a_suffix_that_tells_transcripts_apart_is_no_version(tmp_path):
+    (tmp_path / "map.txt").write_text(MAPS["no header"])
+    sheet = quantified(tmp_path, names=["s.1", "l.2", "h.1", "h.2"])
+    assert_values(study_of(None, sheet, tx2gene=tmp_path / "map.txt", **AS_READ), EQUAL_GENES)
+
+
+def test_genes_of_rsem_are_scaled_for_their_lengths(tmp_path):
+    for number, sample in enumerate(IDS):
+        length, molecules = (1000 if number < 3 else 3000), (number + 1) / 10
+        rows = [["G", 0, length, 5e5, molecules * length], ["H", 0, 2000, 5e5, molecules * 2000]]
+        frame = pd.DataFrame(rows, columns=TITLES["RSEM genes"])
+        frame.insert(1, "transcript_id(s)", ["s,l", "h"])
+        frame.to_csv(tmp_path / sample, sep="\t", index=False)
+    study = study_of(None, SHEET.assign(file=[tmp_path / sample for sample in IDS]), **AS_READ)
+    assert_values(study, EQUAL_GENES)
+    assert noted(study, "lengthScaledTPM") and not noted(study, "transcripts, not genes")
+
+
+def test_a_table_of_transcripts(tmp_path):
+    counts = counts_of(30).set_axis([f"ENST{row:011}.1" for row in range(30)])
+    assert noted(study_of(counts), "transcripts, not genes")
+    genes = pd.Series([f"G{row % 10}" for row in range(30)], counts.index)
+    genes.to_csv(tmp_path / "map.csv")
+    study = study_of(counts, tx2gene=tmp_path / "map.csv", **AS_READ)
+    np.testing.assert_array_equal(frame_of(study), counts.groupby(genes).sum())
+    assert noted(study, "no lengths")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("a,G\nb,H\n", "no gene for any feature .*'s.1'"),
+        ("s.1,G\ns.1,H\n", "'s.1' two genes"),
+        ("s.1\nl.2\n", "needs two columns"),
+        ("", "needs two columns"),
+    ],
+)
+def test_faults_of_the_map(tmp_path, text, words):
+    (tmp_path / "map.txt").write_text(text)
+    with pytest.raises(InputError, match=f"map.txt.*{words}"):
+        study_of(None, quantified(tmp_path), tx2gene=tmp_path / "map.txt")
+
+
+def test_files_of_different_programs(tmp_path):
+    sheet = quantified(tmp_path)
+    (tmp_path / "T3.tsv").write_text("s.1\t1\nl.2\t2\nh.1\t3\nx.1\t4\n")
+    with pytest.raises(InputError, match=r"C1.tsv gives lengths and TPM, but .*T3.tsv does not"):
+        study_of(None, sheet)
