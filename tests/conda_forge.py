@@ -12,10 +12,10 @@ FROM_BIOCONDA = ("bioconductor-", "r-samr", "r-nbpseq")
 
 def without_bioconda(shipped, folder):
     """A copy of the file with every pin kept, whose R takes bioconda's packages from the system."""
-    packages = yaml.safe_load(shipped.read_text())["dependencies"]
-    kept = [name for name in packages if not str(name).startswith(FROM_BIOCONDA)]
+    content = yaml.safe_load(shipped.read_text())
+    kept = [name for name in content["dependencies"] if not str(name).startswith(FROM_BIOCONDA)]
     copy = folder / shipped.name
-    copy.write_text(yaml.safe_dump({"channels": ["conda-forge"], "dependencies": kept}))
+    copy.write_text(yaml.safe_dump({**content, "channels": ["conda-forge"], "dependencies": kept}))
     ask = ["Rscript", "--vanilla", "-e", "dput(.libPaths(), control = NULL)"]
     libraries = subprocess.run(ask, capture_output=True, text=True, check=True).stdout
     line = f".libPaths(c(.Library, {' '.join(libraries.split())}))"

@@ -12,3 +12,5 @@ dependencies:
   - pip
   - pip:
       - rpy2==3.5.17
+variables:
+  RPY2_CFFI_MODE: ABI # pip's compiled rpy2 can be linked to another R on the machine

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 PACKAGES = ("DESeq2", "limma", "edgeR", "samr")
 ADVICE = "Run with --use-conda, install it, or choose engine `native`."
 
-NOTICE = re.compile(r"is now recommended|has been renamed|is deprecated")
+NOTICE = re.compile(r"is now recommended|has been renamed|is deprecated|replacing previous import")
 """A package's advice to programmers, which says nothing about the data."""
 
 # Runs a function, and returns its value with what it said and why it stopped, if it did.
