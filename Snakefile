@@ -4,6 +4,7 @@ from snakemake.utils import min_version
 
 min_version("9.17")
 
+IS_MODULE = workflow.snakefile != workflow.main_snakefile
 # A workflow that uses this one as a module keeps the default target that it has.
 NO_TARGET_YET = workflow.default_target is None
 
@@ -26,7 +27,3 @@ rule all:
 if not IS_MODULE and asks_for_benchmark():
 
     include: "benchmark/rules/all.smk"
-
-
-onstart:
-    set_aside_replaced_results()

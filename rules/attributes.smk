@@ -4,7 +4,6 @@
 rule compute_in_r:
     input:
         prepared=f"{KEYED}/prepared.npz",
-        accepted=ancient(ACCEPTED),
     output:
         chunk=f"{KEYED}/{{attribute}}.{{start}}-{{stop}}.npz",
     log:
@@ -29,7 +28,6 @@ rule compute_in_r:
 rule compute_in_python:
     input:
         prepared=f"{KEYED}/prepared.npz",
-        accepted=ancient(ACCEPTED),
     output:
         chunk=f"{KEYED}/python.{{start}}-{{stop}}.npz",
     log:

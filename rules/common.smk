@@ -9,15 +9,13 @@ import snakemake
 from snakemake.settings.types import DeploymentMethod
 
 from dcut.errors import InputError
-from dcut.attribute_registry import R_ATTRIBUTES
+from dcut.attribute_registry import R_ATTRIBUTES, attribute_of
 from dcut.workflow import resources as needs
-from dcut.workflow.chunks import most_labellings, share
 from dcut.workflow.config_text import as_typed
-from dcut.workflow.folders import RESULTS, WORK, set_aside
+from dcut.workflow.folders import RESULTS, WORK
 from dcut.workflow.plan import LAUNCHED, plan_run
 from dcut.workflow.sources import refuse_other_version
 
-IS_MODULE = not workflow.modifier.is_main_snakefile()
 IS_LAUNCHED = LAUNCHED in {Path(file).name for file in workflow.config_settings.configfiles}
 os.environ.update(DCUT_PYTHON=sys.executable, DCUT_CLUSTER_JOB=str(HOME / "scripts/cluster_job.py"))
 
@@ -42,7 +40,6 @@ if workflow.is_main_process and not IS_LAUNCHED:
     PLAN.discard_damaged()
 OUT = PLAN.out
 KEYED = OUT / WORK / "{contrast}" / "{key}"
-ACCEPTED = str(OUT / WORK / ".accepted")
 FOLDER = OUT / "{contrast}"
 LOGS = FOLDER / "logs"
 PYTHON_ENV = PLAN.environment("python")
@@ -70,7 +67,7 @@ def users_files(wildcards):
 
 def keyed_digests(wildcards):
     """On a cluster each job plans anew, and must not put new input under an old key."""
-    if wildcards.key != Path(PLAN.work(wildcards.contrast)).name:
+    if wildcards.key != PLAN.key(wildcards.contrast):
         raise InputError("The input or the config changed after the run had started; run again.")
     return PLAN.digests(wildcards.contrast)
 
@@ -81,8 +78,10 @@ def on_cluster():
 
 
 def chunk_files(wildcards):
-    cores = None if on_cluster() else workflow.resource_settings.cores or 1
-    return PLAN.chunks(wildcards.contrast, cores)
+    """Known once the design is. No attribute is computed until every contrast has been accepted."""
+    for name in (wildcards.contrast, *PLAN.contrasts):
+        checkpoints.prepare_contrast.get(contrast=name, key=PLAN.key(name))
+    return PLAN.chunks(wildcards.contrast, None if on_cluster() else workflow.cores)
 
 
 def job_threads(wildcards):
@@ -90,8 +89,8 @@ def job_threads(wildcards):
 
 
 def python_threads(wildcards):
-    """Beside R, only Lai's statistics take long enough to keep other jobs off the cores."""
-    slow = any(name.startswith("lai_") for name in PLAN.python_attributes(wildcards.contrast))
+    """Beside R, only the batched attributes take long enough to keep other jobs off the cores."""
+    slow = any(attribute_of(name).batched for name in PLAN.python_attributes(wildcards.contrast))
     return 1 if PLAN.contrasts[wildcards.contrast].uses_r() and not slow else job_threads(wildcards)
 
 
@@ -103,10 +102,8 @@ def need(stage, wildcards):
         return needs.discovering(shape, options)
     if stage == "results":
         return needs.writing(shape)
-    start, stop = int(wildcards.start), int(wildcards.stop)
-    part = share(start, stop, most_labellings(options), shape.labellings)
     names = [wildcards.attribute] if stage == "r" else PLAN.python_attributes(wildcards.contrast)
-    return needs.computing(shape, options, names, len(part))
+    return needs.computing(shape, options, names, int(wildcards.stop) - int(wildcards.start))
 
 
 def memory_of(stage):
@@ -123,10 +120,3 @@ def provenance(wildcards):
         "inputs": PLAN.digests(wildcards.contrast),
         "versions": {"snakemake": snakemake.__version__},
     }
-
-
-def set_aside_replaced_results():
-    """If the run fails, the results that it was to replace must not look like its own."""
-    for job in workflow.dag.needrun_jobs():
-        if job.rule.name == "write_results":
-            set_aside(OUT, job.wildcards.contrast)

@@ -1,7 +1,7 @@
 # Needs the user's table and sample sheet. Makes each contrast's experiment and labellings.
 
 
-rule prepare_contrast:
+checkpoint prepare_contrast:
     input:
         files=users_files,
     output:
@@ -21,14 +21,3 @@ rule prepare_contrast:
         options=lambda w: PLAN.options(w.contrast),
     script:
         "../scripts/prepare_contrast.py"
-
-
-# No attribute of any contrast is computed until the input of every contrast has been accepted.
-# Snakemake looks no further down from a job that has to run, and the attributes take this output as
-# ancient. So write_results takes it as well: else a run could end here, with old results in place.
-rule accept_inputs:
-    input:
-        prepared=[PLAN.prepared(name) for name in PLAN.contrasts],
-    output:
-        accepted=touch(ACCEPTED),
-    localrule: True

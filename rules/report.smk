@@ -3,10 +3,28 @@
 from dcut.workflow.folders import FIGURE_FOLDER, FIGURES
 
 
+# First of all: if the run fails, the results that it was to replace must not look like its own.
+rule set_aside_results:
+    output:
+        temp(touch(OUT / WORK / "{contrast}" / ".set_aside")),
+    log:
+        f"{LOGS}/set_aside.log",
+    priority: 10
+    localrule: True
+    conda:
+        PYTHON_ENV
+    threads: 0
+    params:
+        out=lambda w: str(OUT),
+        options=lambda w: PLAN.options(w.contrast),
+    script:
+        "../scripts/set_aside_results.py"
+
+
 rule write_results:
     input:
         result=lambda w: PLAN.discovery(w.contrast),
-        accepted=ACCEPTED,
+        cleared=rules.set_aside_results.output,
     output:
         report=report(
             f"{FOLDER}/report.html", category="{contrast}", labels={"item": "Full report"}

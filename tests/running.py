@@ -61,6 +61,12 @@ def read_results(folder):
     return table.set_index("feature"), json.loads((folder / "summary.json").read_text("utf-8"))
 
 
+def snakemake_log(out):
+    """What Snakemake has said so far under `dcut run`."""
+    log = out / ".dcut/snakemake.log"
+    return log.read_text("utf-8") if log.exists() else ""
+
+
 def chunk_times(out):
     """When each file of attributes was written."""
     return {path: path.stat().st_mtime_ns for path in out.glob(".dcut/*/*/[!.]*-*.npz")}

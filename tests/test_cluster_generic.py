@@ -23,6 +23,7 @@ from running import (
     dcut_run,
     read_results,
     small_study,
+    snakemake_log,
     write_study,
 )
 from slurm import wait_for
@@ -188,15 +189,15 @@ def test_a_large_table_is_left_to_a_job_which_an_interrupt_cancels(queue, tmp_pa
     env = with_executor("cluster-generic")
     profile = "--profile=cluster-generic"
     for wrong, word in (({"reference": "contrl"}, "contrl"), ({"out": "a$b"}, "'$'")):
-        (line,) = dcut_run(profile, **{**run, **wrong}, env=env, status=2).stderr.splitlines()[1:]
+        (line,) = dcut_run(profile, **{**run, **wrong}, env=env, status=2).stderr.splitlines()
         assert word in line
 
     (queue.folder / "hold").touch()
     log = tmp_path / "log"
     with running(dcut_command(profile, **run), log, env) as process:
-        wait_for(lambda: "external jobid" in log.read_text(), log.read_text)
+        wait_for(lambda: "external jobid" in snakemake_log(run["out"]), log.read_text)
         process.send_signal(signal.SIGINT)
-        assert process.wait(120) != 0
+        assert process.wait(120) == 130
     (job,) = queue.jobs()
     assert job["J"] == "prepare_contrast" and queue.ended(job["id"])
     assert not list(run["out"].rglob("prepared.npz"))

@@ -173,7 +173,7 @@ def test_a_module_by_path_follows_a_table_that_another_rule_makes(repository, ba
 
     (project / "samples.tsv").write_text((project / "samples.tsv").read_text() + "\n")
     os.utime(project / "samples.tsv", (0, 0))
-    assert "rule dcut_prepare_contrast:" in bare.snakemake("-n", cwd=project).stdout
+    assert "checkpoint dcut_prepare_contrast:" in bare.snakemake("-n", cwd=project).stdout
 
 
 @pytest.fixture
@@ -217,4 +217,4 @@ def test_the_conda_environment_has_every_library_that_the_package_needs():
     needed = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
     listed = yaml.safe_load((ROOT / "envs/python.yaml").read_text())["dependencies"]
     names = {line.split()[0].removesuffix("-base") for line in listed if isinstance(line, str)}
-    assert needed - names == {"snakemake", "pyyaml"}  # which only the Snakefile imports
+    assert needed - names == {"snakemake", "pyyaml", "tqdm"}  # which no job imports

@@ -2,15 +2,17 @@
 
 import gzip
 import re
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 from conftest import require
 from dcut.validation import parse_options
 from dcut.workflow import resources
-from dcut.workflow.chunks import chunk_names, r_jobs, share
+from dcut.workflow.chunks import chunk_names, r_jobs
 from dcut.workflow.plan import plan_run
 from dcut.workflow.shape import Shape, guess_shape
+from dcut.workflow.store import save
 from dcut_benchmark.speed import data as speed_data
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -24,22 +26,25 @@ def planned(files, out, **options):
     return plan_run({**paths, "reference": "control", **options}, conda=False)
 
 
+def save_shape(plan, shape):
+    Path(plan.work(NAME)).mkdir(parents=True)
+    save(plan.prepared(NAME), record={"shape": asdict(shape), "inputs": {}})
+
+
 @settings(derandomize=True, deadline=None)
-@given(st.integers(2, 500), st.floats(0, 1), st.none() | st.integers(1, 200))
-def test_jobs_share_the_labellings_that_exist_evenly(most, part, cores):
-    drawn = max(1, round(part * most))
-    names = chunk_names("deseq2", most, r_jobs("deseq2", most, cores))
-    shares = [share(*map(int, re.findall(r"\b\d+", name)), most, drawn) for name in names]
+@given(st.integers(1, 500), st.none() | st.integers(1, 200))
+def test_jobs_share_the_labellings_evenly(drawn, cores):
+    names = chunk_names("deseq2", drawn, r_jobs("deseq2", drawn, cores))
+    shares = [range(*map(int, re.findall(r"\b\d+", name))) for name in names]
     assert [number for each in shares for number in each] == list(range(drawn))
-    assert max(map(len, shares)) - min(map(len, shares)) <= 2
+    assert min(map(len, shares)) >= max(1, max(map(len, shares)) - 1)
 
 
 def test_r_is_loaded_once_per_core_and_finished_jobs_serve_any_cores(tmp_path):
-    plan = planned(
-        write_study(tmp_path, *small_study(20)), tmp_path, engine="r", attributes="deseq2"
-    )
+    files = write_study(tmp_path, *small_study(20))
+    plan = planned(files, tmp_path, engine="r", attributes="deseq2")
+    save_shape(plan, Shape(20, 20, 12, labellings=61))
     assert [len(plan.chunks(NAME, cores)) for cores in (1, 2, 8, 64, None)] == [1, 2, 8, 16, 4]
-    Path(plan.work(NAME)).mkdir(parents=True)
     for file in (done := plan.chunks(NAME, 8)):
         Path(file).touch()
     assert plan.chunks(NAME, 2) == plan.chunks(NAME, None) == done
@@ -62,7 +67,7 @@ def test_the_shape_of_a_text_file_is_guessed(tmp_path, name, separator, features
     counts, _ = speed_data.simulated(speed_data.Shape(features, samples))
     packing = {"method": "gzip", "compresslevel": 1} if name.endswith(".gz") else None
     counts.to_csv(tmp_path / name, sep=separator, compression=packing)
-    guess = guess_shape([str(tmp_path / name)], 61)
+    guess = guess_shape([str(tmp_path / name)])
     assert 0.75 < guess.features * guess.samples / counts.size < 1.33
 
 
@@ -71,7 +76,7 @@ def test_a_file_that_cannot_be_read_is_left_to_the_reader(tmp_path):
     (tmp_path / "cut.gz").write_bytes(gzip.compress(b"a\tb\n" * 99)[:-9])
     (tmp_path / "plain.gz").write_text("a\tb\n")
     for name in ("empty.tsv", "cut.gz", "plain.gz", "absent.xlsx"):
-        assert guess_shape([str(tmp_path / name)], 61).features <= 1
+        assert guess_shape([str(tmp_path / name)]).features <= 1
 
 
 def test_requests_grow_with_each_dimension_and_on_retry():
@@ -102,7 +107,7 @@ def test_each_job_stays_within_the_memory_it_asks_for(tmp_path, engine, request)
     until = ["--until", "compute_in_r"] if engine == "r" else []
     said = snakemake(tmp_path, "--cores=1", *until, "--config", *config, "permutations=7").stderr
 
-    jobs = re.findall(r"log: (\S+\.log)\n.*?mem_mb=(\d+)", said, re.DOTALL)
+    jobs = re.findall(r"log: (\S+\.log)\n(?: .*\n)*? +resources:.*mem_mb=(\d+)", said)
     assert len(jobs) == (2 if engine == "r" else 4)
     for log, asked in jobs:
         peak = int(re.search(r"peak of (\d+) MB", (tmp_path / log).read_text())[1])

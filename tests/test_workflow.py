@@ -24,6 +24,7 @@ from running import (
     read_results,
     small_study,
     snakemake,
+    snakemake_log,
     write_study,
 )
 
@@ -60,11 +61,10 @@ def study(tmp_path):
 def test_the_table_is_that_of_analyze_whatever_the_cores_chunks_and_columns(study, tmp_path):
     counts, samples = small_study()
     done = dcut_run(**study, permutations=20, cores=1)
-    assert (
-        "engine native" in done.stderr and str(study["out"] / NAME / "report.html") in done.stdout
-    )
+    assert "engine native" in done.stdout
+    assert str(study["out"] / NAME / "report.html") in done.stdout
     assert_same(study["out"] / NAME, counts, samples, permutations=20)
-    assert "prepare_contrast" not in done.stderr  # the command's own check has done that
+    assert "prepare_contrast" not in snakemake_log(study["out"])  # the check has done that
 
     shuffled = write_study(tmp_path / "2", counts.sample(frac=1, axis=1, random_state=0), samples)
     other = {**study, **shuffled, "out": tmp_path / "o2"}
@@ -80,7 +80,8 @@ def test_reruns_recompute_what_changed_and_nothing_else(study):
     dcut_run(**study, **QUICK)
     computed = chunk_times(out)
     study["counts"].touch()
-    assert "Nothing to be done" in dcut_run(**study, **QUICK).stderr
+    dcut_run(**study, **QUICK)
+    assert "Nothing to be done" in snakemake_log(out)
 
     for fdr in (0.3, 0.05):  # there and back again
         dcut_run(**study, **QUICK, fdr=fdr)
@@ -224,8 +225,10 @@ def test_snakemake_runs_named_contrasts_with_levels_as_typed(tmp_path):
     assert_same(out / "no_vs_001", counts, samples, **shared, treatment="no", fdr=0.2)
 
     (tmp_path / "my.yaml").write_text(config + "- {treatment: no, reference: 1e3}\n")
-    planned = snakemake(tmp_path, *arguments, "--dry-run").stdout
-    assert planned.count("rule compute_in_python:") == 1
+    computed = chunk_times(out)
+    said = snakemake(tmp_path, *arguments).stderr
+    assert said.count("rule compute_in_python:") == said.count("rule discover_features:") == 1
+    assert computed.items() < chunk_times(out).items()
     refused = snakemake(tmp_path, *arguments, "fdrr=0.1", status=2).stderr
     assert refused.splitlines()[-1] == "dcut: error: Unknown option 'fdrr'; did you mean `fdr`?"
 

@@ -33,7 +33,7 @@ def test_r_chunks_join_to_the_table_of_one_process(tmp_path):
     samples = samples.iloc[3:9]  # 3 v 3 has fewer labellings than asked for
     options = {"reference": "control", "engine": "r", "attributes": "voom", "permutations": 17}
     dcut_run(**write_study(tmp_path, counts, samples), **options, chunk_size=6, out=tmp_path)
-    assert len(chunk_times(tmp_path)) == 3
+    assert len(chunk_times(tmp_path)) == 2
     expected = dcut.analyze(counts, samples, **options).table
     table = read_results(tmp_path / "treated_vs_control")[0]
     assert_same_table(table, expected)

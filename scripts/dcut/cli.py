@@ -12,6 +12,7 @@ from dcut.options import FILE_OPTIONS, Options
 from dcut.validation import alternatives
 from dcut.workflow.config import Settings
 from dcut.workflow.config_text import read_config_file
+from dcut.workflow.failures import RunError
 
 EXAMPLE = """\
 example:
@@ -36,16 +37,18 @@ def main(argv: list[str] | None = None) -> int:
     try:
         from dcut.workflow.launch import launch
 
+        verbose = flags.pop("verbose", False)
         files = [flags.pop("configfile")] if "configfile" in flags else []
         if "attributes" in flags:
             flags["attributes"] = ",".join(flags["attributes"])
         config = {**(read_config_file(files[0]) if files else {}), **flags}
-        return 0 if launch(config, files, arguments[split + 1 :]) else 1
-    except (InputError, OSError, MemoryError) as error:
+        launch(config, files, arguments[split + 1 :], verbose=verbose)
+    except (InputError, RunError, OSError, MemoryError) as error:
         print(f"dcut: error: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         return 130
+    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -69,6 +72,9 @@ def _parser() -> argparse.ArgumentParser:
         "--configfile",
         metavar="FILE",
         help="YAML file of options. Flags override it, apart from the entries of its `contrasts`.",
+    )
+    run.add_argument(
+        "--verbose", action="store_true", help="Show Snakemake's output in place of a progress bar."
     )
     for title, kind in (("files and jobs", Settings), ("analysis", Options)):
         group = run.add_argument_group(title)

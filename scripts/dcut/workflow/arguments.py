@@ -1,13 +1,14 @@
 """Snakemake's command line under `dcut run`."""
 
 import importlib.util
+import io
 import os
+import re
+from contextlib import redirect_stderr
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from snakemake import cli
-from snakemake.settings.enums import Quietness
 
 from dcut.errors import InputError
 from dcut.workflow import ROOT
@@ -15,6 +16,10 @@ from dcut.workflow import ROOT
 # The launcher's lock stands in for Snakemake's, which would outlive a killed run.
 DEFAULTS = ("--nolock", "--rerun-incomplete", "--scheduler=greedy", "--workflow-profile=none")
 PROFILES = ("slurm", "cluster-generic")
+QUESTIONS = re.compile(
+    r"dryrun|lint|(detailed_)?summary|(d3)?dag|(rule|file)graph|list_\w+|containerize"
+)
+"""Snakemake's options that print an answer in place of running jobs."""
 
 
 class Arguments:
@@ -25,32 +30,37 @@ class Arguments:
 
     def __init__(self, extra: list[str], out: Path) -> None:
         extra = [_with_profile(*pair) for pair in pairwise(["", *extra])]
-        passed = cli.get_argument_parser().parse_args(extra)
-        if passed.config or passed.configfile or passed.directory or passed.snakefile:
-            raise InputError("Give options, --configfile and --out before `--`, not to Snakemake.")
-        places = ["--snakefile", str(ROOT / "Snakefile"), "--directory", str(out)]
-        self._parser, given = cli.parse_args([*DEFAULTS, *places, *extra])
-        self._given: Any = given
+        self._words = [*DEFAULTS, f"--snakefile={ROOT / 'Snakefile'}", f"--directory={out}", *extra]
+        if extra:
+            passed = cli.get_argument_parser().parse_args(extra)
+            if passed.config or passed.configfile or passed.directory or passed.snakefile:
+                raise InputError(
+                    "Give options, --configfile and --out before `--`, not to Snakemake."
+                )
+        with redirect_stderr(io.StringIO()) as said:  # it names the profiles, and will again
+            try:
+                self._given = given = cli.parse_args(self._words)[1]
+            except SystemExit:
+                raise InputError(re.split("[Ee]rror: ", said.getvalue().strip())[-1]) from None
         methods = {method.name for method in given.software_deployment_method}
         self.conda: bool = given.use_conda or "CONDA" in methods
         self.cluster = given.executor not in (None, "local", "dryrun", "touch")
-        self.dry: bool = given.dryrun
+        self.verbose: bool = given.verbose
+        self.only_asks = any(on for name, on in vars(given).items() if QUESTIONS.fullmatch(name))
 
     def run(self, config_file: Path, cores: int) -> bool:
-        """Run Snakemake, with our defaults for what the user has not given."""
-        given = self._given
-        given.configfile = [config_file]
-        if given.cores is None and given.jobs is None:
-            given.cores = cores
-        # On a cluster, quiet rules would also hide why a job failed and where its log is.
-        if given.quiet is None and not (self.dry or self.cluster or given.verbose):
-            given.quiet = {Quietness.RULES, Quietness.HOST}
-        if not self.cluster:
-            given.max_jobs_per_timespan = None  # its timer would hold up the exit for a second
+        """Run the command `snakemake`, with our defaults for what the user has not given."""
         # Shared between runs; Snakemake would build them again in every output folder.
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        given.conda_prefix = Path(given.conda_prefix or cache / "dcut/conda").absolute()
-        return bool(cli.args_to_api(given, self._parser))
+        environments = Path(self._given.conda_prefix or cache / "dcut/conda").absolute()
+        ours = [f"--configfile={config_file}", f"--conda-prefix={environments}"]
+        if self._given.cores is None and self._given.jobs is None:
+            ours.append(f"--cores={cores}")
+        try:
+            cli.main([*self._words, *ours])
+        except SystemExit as end:
+            return not end.code
+        return True
 
 
 def _with_profile(before: str, argument: str) -> str:

@@ -1,14 +1,8 @@
-"""How the labellings of an attribute are shared out among jobs.
-
-The jobs are planned before the input is read, for the most labellings there can be. Each then takes
-the same share of those that the design has.
-"""
+"""How the labellings of an attribute are shared out among jobs."""
 
 from collections.abc import Collection
 from itertools import pairwise
 from math import ceil
-
-from dcut.options import Options
 
 FEWEST, MOST = 4, 64
 """Labellings in an R job on one machine. Loading DESeq2 takes as long as two of its fits, so there
@@ -17,11 +11,6 @@ is one job per core, unless that makes jobs too short to pay, or too long to los
 ON_A_CLUSTER = {"deseq2": 16}
 OTHERS_ON_A_CLUSTER = 32
 """Labellings in an R job on a cluster, where the free cores are not known."""
-
-
-def most_labellings(options: Options) -> int:
-    """The true labelling, and the permuted ones that the method asks for."""
-    return 1 + (options.permutations or 0) * (2 if options.method == "bei2016" else 1)
 
 
 def r_jobs(attribute: str, labellings: int, cores: int | None) -> int:
@@ -44,8 +33,3 @@ def finished_jobs(attribute: str, labellings: int, present: Collection[str]) -> 
         if all(name in present for name in chunk_names(attribute, labellings, jobs)):
             return jobs
     return None
-
-
-def share(start: int, stop: int, planned: int, drawn: int) -> range:
-    """The labellings of the job `start`-`stop` if `drawn` exist in place of `planned`."""
-    return range(start * drawn // planned, stop * drawn // planned)

@@ -9,21 +9,14 @@ from dcut.attributes import compute_attributes, tool_versions
 from dcut.attributes.table import AttributeTable
 from dcut.options import Options
 from dcut.versions import python_versions
-from dcut.workflow.chunks import most_labellings, share
 from dcut.workflow.store import load, save
 
 
 def compute_chunk(source: str, target: str, start: int, stop: int, options: Options) -> None:
-    """Compute `options.attributes` for the planned labellings from `start` up to `stop`."""
+    """Compute `options.attributes` for the labellings from `start` up to `stop`."""
     experiment, labellings = load(source, "experiment", "rows")
-    part = share(start, stop, most_labellings(options), len(labellings))
-    if not part:
-        save(target, tables={}, notes=[], versions={})
-        return
     in_r = tool_versions(options)
-    tables, notes = compute_attributes(
-        experiment, labellings, options, slice(part.start, part.stop)
-    )
+    tables, notes = compute_attributes(experiment, labellings, options, slice(start, stop))
     save(target, tables=tables, notes=notes, versions=in_r or python_versions())
 
 

@@ -7,7 +7,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,8 @@ from dcut.errors import InputError
 from dcut.options import Options
 from dcut.workflow.isolation import keep_to_own_libraries
 
-REFUSED = ".refused"
-"""Suffix of the file, beside its log, in which a job leaves the reason it refused its input."""
+REFUSED, FAILED = ".refused", ".failed"
+"""Suffixes of the file, beside its log, in which a job leaves the reason why it stopped."""
 
 logger = logging.getLogger(__name__)
 
@@ -34,8 +34,8 @@ def job(snakemake: Any) -> Iterator[Options]:
     keep_to_own_libraries()
     use_one_blas_thread()
     log = Path(snakemake.log[0])
-    refusal = log.with_suffix(REFUSED)
-    refusal.unlink(missing_ok=True)
+    for suffix in (REFUSED, FAILED):
+        log.with_suffix(suffix).unlink(missing_ok=True)
     logging.basicConfig(
         filename=log, encoding="utf-8", format="%(asctime)s %(levelname)s %(message)s", force=True
     )
@@ -52,13 +52,13 @@ def job(snakemake: Any) -> Iterator[Options]:
         gc.freeze()  # spares the exit a search through every module's objects
     except InputError as error:
         logger.error("%s", error)
-        refusal.write_text(str(error), "utf-8")
+        log.with_suffix(REFUSED).write_text(str(error), "utf-8")
         sys.exit(2)
-    except (OSError, MemoryError) as error:
-        logger.error("%s: %s", type(error).__name__, error)
-        sys.exit(1)
-    except Exception:
-        logger.exception("The job failed; its log is %s.", log.absolute())
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        logger.error("%s", cause, exc_info=not isinstance(error, OSError | MemoryError))
+        with suppress(OSError):  # the disk may be full
+            log.with_suffix(FAILED).write_text(f"{cause} (in rule {snakemake.rule})", "utf-8")
         sys.exit(1)
 
 

@@ -6,9 +6,8 @@ import json
 import os
 import re
 import shutil
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
@@ -18,55 +17,60 @@ from dcut.errors import InputError
 from dcut.inputs.paths import expanded
 from dcut.workflow.arguments import Arguments
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings
+from dcut.workflow.failures import failure, last_words
 from dcut.workflow.folders import RESULTS, WORK, outdated, protect_inputs, set_aside, staged
-from dcut.workflow.job import REFUSED
 from dcut.workflow.plan import LAUNCHED, UNQUOTABLE, Plan, default_engine
+from dcut.workflow.terminal import Screen, print_answer
 
 
-def launch(config: dict[str, Any], config_files: list[str], extra: list[str]) -> bool:
-    """Run the workflow in the output folder; say whether it succeeded."""
+def launch(
+    config: dict[str, Any], config_files: list[str], extra: list[str], *, verbose: bool = False
+) -> None:
+    """Run the workflow in the output folder, and print its answer or raise its failure."""
     settings = read_settings(config)
     out = expanded(settings.out).absolute()
     arguments = Arguments(extra, out)
+    verbose = verbose or arguments.verbose or arguments.only_asks
     # Slurm reads % in the path of a job's log as a pattern.
     if arguments.cluster and (found := re.search(f"%|{UNQUOTABLE.pattern}", str(out.resolve()))):
         raise InputError(f"On a cluster the path of `out` cannot hold {found[0]!r}: {out}.")
 
     with ExitStack() as stack:
         lock = cache(lambda: stack.enter_context(_locked(out)))  # makes `out`, so as late as can be
+        screen = stack.enter_context(Screen(verbose=verbose))
         plan = None
         try:
             contrasts = read_contrasts(config, settings, default_engine(conda=arguments.conda))
             protect_inputs(config_files, out, [contrast.name for contrast in contrasts])
             plan = Plan(settings, contrasts)
             plan.discard_damaged()
-            announcements = [_check(plan, name, arguments, lock) for name in _unfinished(plan)]
+            for name in _unfinished(plan):
+                _check(plan, name, arguments, lock)
         except InputError:
-            if not arguments.dry and (out / WORK).is_dir():
+            if not arguments.only_asks and (out / WORK).is_dir():
                 lock()
                 for name in _unfinished(plan) if plan else list(outdated(out)):
                     set_aside(out, name)
             raise
 
         lock()
-        sys.stderr.writelines(announcements)
-        for refusal in _refusals(plan):
-            refusal.unlink()
-        cores = max(map(plan.threads, plan.contrasts))
-        succeeded = arguments.run(_write_config(out, settings, contrasts), cores)
-    for refusal in _refusals(plan):
-        raise InputError(refusal.read_text("utf-8"))
-    if succeeded and not arguments.dry:
-        for name in sorted(plan.contrasts.keys() - _unfinished(plan)):
-            print(f"Results: {plan.out / name / 'results.tsv'}")
-            print(f"Report:  {plan.out / name / 'report.html'}")
-    return succeeded
+        for path in last_words(out, plan.contrasts):
+            path.unlink()
+        log = None if arguments.only_asks else out / WORK / "snakemake.log"
+        with screen.diverted(log) if log else nullcontext():
+            cores = max(map(plan.threads, plan.contrasts))
+            succeeded = arguments.run(_write_config(out, settings, contrasts), cores)
+        if not succeeded:
+            raise failure(out, plan.contrasts, log)
+    unfinished = _unfinished(plan)
+    if log and (finished := [name for name in plan.contrasts if name not in unfinished]):
+        print_answer(plan.out, finished)
 
 
-def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]) -> str:
+def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]) -> None:
     """Refuse a contrast's bad input before any job starts and before Snakemake says anything.
 
-    What is read here is kept in place of the job `prepare_contrast`, whose line is then returned.
+    What is read here is kept in place of the job `prepare_contrast`.
     """
     options, prepared = plan.contrasts[name].resolved(), Path(plan.prepared(name))
     counts, samples, digests = plan.settings.counts, str(plan.settings.samples), plan.digests(name)
@@ -76,25 +80,23 @@ def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]
             "or choose engine native."
         )
     if prepared.exists():
-        return ""
+        return
 
     from dcut.preparation.study import treatment_of
-    from dcut.workflow.preparation import announcement, read_contrast, save_contrast
+    from dcut.workflow.preparation import read_contrast, save_contrast
 
     try:
         if arguments.cluster and not plan.is_small:  # too much for a login node: only the sheet
             treatment_of(samples, options)
-            return ""
+            return
         study, labellings = read_contrast(counts, samples, digests, options)
     except InputError as error:
         if len(plan.contrasts) == 1:
             raise
         raise InputError(f"Contrast {name}: {error}") from error
-    if arguments.dry or arguments.conda:  # what is kept comes from the rule's own environment
-        return ""
-    lock()
-    save_contrast(prepared, study, labellings, digests)
-    return f"[{name}] {announcement(study, labellings, options)}\n"
+    if not arguments.conda:  # else what is kept must come from the rule's own environment
+        lock()
+        save_contrast(prepared, study, labellings, digests)
 
 
 def _has_r() -> bool:
@@ -109,10 +111,6 @@ def _unfinished(plan: Plan) -> list[str]:
         return all(file.exists() for file in files)
 
     return [name for name in plan.contrasts if not finished(name)]
-
-
-def _refusals(plan: Plan) -> list[Path]:
-    return [path for name in plan.contrasts for path in plan.out.glob(f"{name}/logs/*{REFUSED}")]
 
 
 def _write_config(out: Path, settings: Settings, contrasts: list[Contrast]) -> Path:

@@ -10,7 +10,7 @@ import hashlib
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import cache, cached_property
 from itertools import chain
 from math import ceil
@@ -24,7 +24,7 @@ from dcut.options import FILE_OPTIONS, available_cores
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
 from dcut.workflow.archives import is_whole, read_plain
-from dcut.workflow.chunks import chunk_names, finished_jobs, most_labellings, r_jobs
+from dcut.workflow.chunks import chunk_names, finished_jobs, r_jobs
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings, with_example
 from dcut.workflow.folders import WORK, file_digest, protect_inputs, read_receipt
 from dcut.workflow.shape import Shape, guess_shape
@@ -113,17 +113,20 @@ class Plan:
         """The contrast's size: exact once it has been prepared, and until then a guess."""
         if record := self._record(contrast):
             return Shape(**record["shape"])
-        guess = guess_shape(self._tables, 0) if self.module else self._guess
-        return replace(guess, labellings=most_labellings(self.contrasts[contrast]))
+        return guess_shape(self._tables) if self.module else self._guess
 
     def environment(self, name: str) -> str:
         """The conda environment `python` or `r`."""
         return getattr(self.settings, f"{name}_env") or str(ROOT / f"envs/{name}.yaml")
 
+    def key(self, contrast: str) -> str:
+        """A hash of all that the contrast's labellings and attributes depend on."""
+        inputs = self._files[contrast] if self.module else self.digests(contrast)
+        return _key(inputs, self.options(contrast), self._code)
+
     def work(self, contrast: str) -> str:
         """The folder of the contrast's labellings and attributes."""
-        inputs = self._files[contrast] if self.module else self.digests(contrast)
-        return str(self.out / WORK / contrast / _key(inputs, self.options(contrast), self._code))
+        return str(self.out / WORK / contrast / self.key(contrast))
 
     def prepared(self, contrast: str) -> str:
         """The file of the contrast's study and labellings."""
@@ -144,9 +147,9 @@ class Plan:
         return [str(spec) for spec in options.attributes or () if spec not in in_r]
 
     def chunks(self, contrast: str, cores: int | None = None) -> list[str]:
-        """One file per job, those of an attribute in order; `cores` is None on a cluster."""
+        """One file per job of a prepared contrast, in order; `cores` is None on a cluster."""
         options, work = self.contrasts[contrast], Path(self.work(contrast))
-        python, rows = self.python_attributes(contrast), most_labellings(options)
+        python, rows = self.python_attributes(contrast), self.shape(contrast).labellings
         in_r = [str(name) for name in options.attributes or () if name not in python]
         jobs = {name: r_jobs(name, rows, cores) for name in in_r} | (
             {"python": 1} if python else {}
@@ -173,7 +176,7 @@ class Plan:
 
     @cached_property
     def _guess(self) -> Shape:
-        return guess_shape(self._tables, 0)
+        return guess_shape(self._tables)
 
     @cached_property
     def _run_key(self) -> str:

@@ -52,19 +52,14 @@ def save_contrast(
     )
 
 
-def announcement(study: Study, labellings: Labellings, options: Options) -> str:
-    """What is about to be computed."""
-    return (
-        f"Testing {len(study.tested)} of {len(study.features)} features in {len(study.samples)} "
-        f"samples: method {options.method}, engine {options.engine}, "
-        f"{len(labellings.rows) - 1} permuted labellings."
-    )
-
-
 def prepare_contrast(
     counts: str | None, samples: str, digests: dict[str, str], target: Path, options: Options
 ) -> None:
     """The whole stage, as a job."""
     study, labellings = read_contrast(counts, samples, digests, options)
-    logger.info("%s", announcement(study, labellings, options))
+    logger.info(
+        f"Testing {len(study.tested)} of {len(study.features)} features in {len(study.samples)} "
+        f"samples: method {options.method}, engine {options.engine}, "
+        f"{len(labellings.rows) - 1} permuted labellings."
+    )
     save_contrast(target, study, labellings, digests)

@@ -3,7 +3,7 @@
 from math import ceil, comb
 from typing import NamedTuple
 
-from dcut.attribute_registry import R_ATTRIBUTES
+from dcut.attribute_registry import R_ATTRIBUTES, attribute_of
 from dcut.options import Options
 from dcut.validation import is_custom
 from dcut.workflow.shape import Shape
@@ -93,7 +93,7 @@ def minutes(need: Need, attempt: int) -> int:
 def _cost(attribute: str, options: Options) -> Cost:
     if is_custom(attribute):
         return CUSTOM
-    if attribute.startswith("lai_"):
+    if attribute_of(attribute).batched:
         return LAI_EXACT if options.lai_exact else LAI
     if options.engine == "r" and attribute in R_ATTRIBUTES:
         return IN_R.get(attribute, OTHERS_IN_R)

@@ -29,11 +29,11 @@ class Shape:
     blocks: int = 1
 
 
-def guess_shape(tables: Iterable[str], labellings: int) -> Shape:
+def guess_shape(tables: Iterable[str]) -> Shape:
     """As if the tables stood side by side, every column were a sample and nothing filtered."""
     sizes = [_rows_and_columns(Path(table)) for table in tables]
     features = max((rows for rows, _ in sizes), default=0)
-    return Shape(features, features, sum(columns for _, columns in sizes), labellings)
+    return Shape(features, features, sum(columns for _, columns in sizes), labellings=1)
 
 
 def _rows_and_columns(path: Path) -> tuple[int, int]:

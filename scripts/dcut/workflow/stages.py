@@ -25,8 +25,6 @@ def discover_features(study_file: str, chunks: list[str], target: str, options: 
 
     study, labellings = load(study_file, "study", "labellings")
     tables, notes, versions = join_chunks(chunks)
-    if any(len(table.rows) != len(labellings.rows) for table in tables.values()):
-        raise RuntimeError("The method drew more labellings than `Plan.chunks` allows for.")
     result, discovery = conclude(study, labellings, tables, notes, versions, options)
     save(target, findings=diagnose(result, study, labellings, tables, discovery, options))
 
