@@ -31,8 +31,14 @@ def read_plan():
             typed = as_typed(config, given.configfiles, given.config_args or [])
         return plan_run(typed, conda=use_conda, module=IS_MODULE)
     except InputError as error:
-        print(f"dcut: error: {error}", file=sys.stderr)
-        sys.exit(2)
+        cause = error
+    except ModuleNotFoundError as error:
+        cause = (
+            f"To plan this run, Snakemake needs {error.name} beside it. Install that or dcut, or "
+            "give `counts` and `treatment` and only built-in attributes."
+        )
+    print(f"dcut: error: {cause}", file=sys.stderr)
+    sys.exit(2)
 
 
 PLAN = read_plan()

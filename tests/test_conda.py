@@ -71,6 +71,15 @@ def test_the_default_attributes_find_the_knockdown_in_pasilla(snakemake, dataset
     assert all(prefix.startswith(str(ENVIRONMENTS)) for prefix in places)
 
 
+def test_snakemake_alone_says_what_it_lacks_to_read_a_sheet(tmp_path):
+    require(os.access(SNAKEMAKES["alone"][0], os.X_OK), "Snakemake alone")
+    config = {**write_study(tmp_path, *small_study()), "reference": "control"}
+    command = [*SNAKEMAKES["alone"], "--snakefile", ROOT / "Snakefile", *CONDA, "--config"]
+    command += [f"{key}={value}" for key, value in config.items()]
+    last = execute(command, 2, cwd=tmp_path).stderr.splitlines()[-1]
+    assert last.startswith("dcut: error: To plan this run") and "`treatment`" in last
+
+
 def test_a_job_sees_no_library_beside_snakemake(tmp_path):
     (tmp_path / "spy.py").write_text(SPY)
     files = write_study(tmp_path, *small_study())

@@ -216,5 +216,5 @@ def test_the_conda_environment_has_every_library_that_the_package_needs():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     needed = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
     listed = yaml.safe_load((ROOT / "envs/python.yaml").read_text())["dependencies"]
-    names = {line.split()[0].removesuffix("-base") for line in listed if isinstance(line, str)}
+    names = {line.split()[0].removesuffix("-base").replace("_", "-") for line in listed}
     assert needed - names == {"snakemake", "pyyaml", "tqdm"}  # which no job imports
