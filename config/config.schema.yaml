@@ -74,13 +74,57 @@ properties:
     - boolean
     - 'null'
   block:
-    description: Column of pairs or batches; labels are permuted within it.
+    description: Columns of pairs or batches; labels are permuted within the one with most levels.
+    default: null
+    type:
+    - string
+    - number
+    - boolean
+    - array
+    - 'null'
+    items:
+      type:
+      - string
+      - number
+      - boolean
+  covariates:
+    description: 'Columns to adjust for: numbers are continuous, and text is a factor.'
+    default: null
+    type:
+    - string
+    - number
+    - boolean
+    - array
+    - 'null'
+    items:
+      type:
+      - string
+      - number
+      - boolean
+  interaction:
+    description: Column with two levels; tests whether the treatment's effect differs between them.
     default: null
     type:
     - string
     - number
     - boolean
     - 'null'
+  interaction_reference:
+    description: Level of `interaction`; positive means a larger effect in the other level.
+    default: null
+    type:
+    - string
+    - number
+    - boolean
+    - 'null'
+  other_groups:
+    description: Whether samples of the other levels help to estimate variances; by default they do, except
+      under bei2016 and lai2010.
+    default: null
+    enum:
+    - share
+    - ignore
+    - null
   subset:
     description: Only rows of the sheet with one of these levels in each of these columns take part.
     default: null
@@ -176,6 +220,12 @@ properties:
     - total
     - none
     - null
+  controls:
+    description: File of features known not to change, such as spike-ins; only they normalise.
+    default: null
+    type:
+    - string
+    - 'null'
   method:
     description: How statistics become calls.
     default: calibrated
@@ -223,6 +273,13 @@ properties:
     - 'null'
     exclusiveMinimum: 0
     exclusiveMaximum: 1
+  lfc_threshold:
+    description: Tests whether the absolute log2 fold change exceeds this.
+    default: 0.0
+    type:
+    - number
+    - 'null'
+    minimum: 0
   permutations:
     description: Permuted labellings; by default chosen by method.
     default: null
@@ -305,6 +362,14 @@ properties:
           $ref: '#/properties/treatment'
         block:
           $ref: '#/properties/block'
+        covariates:
+          $ref: '#/properties/covariates'
+        interaction:
+          $ref: '#/properties/interaction'
+        interaction_reference:
+          $ref: '#/properties/interaction_reference'
+        other_groups:
+          $ref: '#/properties/other_groups'
         subset:
           $ref: '#/properties/subset'
         sum_by:
@@ -327,6 +392,8 @@ properties:
           $ref: '#/properties/range_k'
         normalization:
           $ref: '#/properties/normalization'
+        controls:
+          $ref: '#/properties/controls'
         method:
           $ref: '#/properties/method'
         attributes:
@@ -335,6 +402,8 @@ properties:
           $ref: '#/properties/engine'
         fdr:
           $ref: '#/properties/fdr'
+        lfc_threshold:
+          $ref: '#/properties/lfc_threshold'
         permutations:
           $ref: '#/properties/permutations'
         resolution:

@@ -36,7 +36,7 @@ BAD_VALUES = [
     ("lai_span", 1.5),
     ("lai_span", "best"),
     ("lai_exact", "maybe"),
-    ("block", ["a", "b"]),
+    ("block", [["a"], "b"]),
     ("attributes", []),
 ]
 

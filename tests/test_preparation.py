@@ -134,10 +134,10 @@ def test_keys_depend_on_the_id_alone_and_split_features_evenly():
     assert np.bincount(np.array(list(many.values())) % 4).min() > 900
 
 
-def test_samples_of_other_levels_have_no_influence():
+def test_ignored_samples_of_other_levels_have_no_influence():
     counts, sheet = simulated(9), sheet_of("AAABBBCCC")
     alone = load(counts.iloc[:, :6], sheet.iloc[:6])
-    among = load(counts.assign(s08=-1), sheet, treatment="B")
+    among = load(counts.assign(s08=-1), sheet, treatment="B", other_groups="ignore")
     np.testing.assert_equal(asdict(alone.experiment), asdict(among.experiment))
     pd.testing.assert_frame_equal(alone.features, among.features)
 

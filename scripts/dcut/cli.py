@@ -8,7 +8,7 @@ from typing import Any
 from dcut import __version__
 from dcut.attribute_registry import ATTRIBUTES
 from dcut.errors import InputError
-from dcut.options import FILE_OPTIONS, Options
+from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options
 from dcut.validation import alternatives
 from dcut.workflow.config import Settings
 from dcut.workflow.config_text import read_config_file
@@ -21,8 +21,8 @@ example:
 Arguments after -- go to Snakemake, such as -- --use-conda or -- --profile slurm."""
 METAVARS = {
     **dict.fromkeys(("counts", "samples", *FILE_OPTIONS), "FILE"),
-    **dict.fromkeys(("condition", "block", "sum_by"), "COLUMN"),
-    **dict.fromkeys(("reference", "treatment"), "LEVEL"),
+    **dict.fromkeys(("condition", "interaction", "sum_by"), "COLUMN"),
+    **dict.fromkeys(("reference", "treatment", "interaction_reference"), "LEVEL"),
     **dict.fromkeys(("python_env", "r_env"), "ENV"),
     "out": "DIR",
     "name": "NAME",
@@ -93,6 +93,8 @@ def _described(field: Field[Any]) -> dict[str, Any]:
     if field.name == "attributes":
         text += f" Any of {', '.join(ATTRIBUTES)}, or FILE.py:FUNCTION."
         return {"help": text, "metavar": "NAME", "nargs": "+", "action": "extend"}
+    if field.name in COLUMNS_OPTIONS:
+        return {"help": text, "metavar": "COLUMN", "nargs": "+", "action": "extend"}
     if field.name == "subset":
         return {"help": text, "metavar": "COLUMN=LEVEL[,LEVEL]", "nargs": "+", "action": "extend"}
     if field.type is bool:

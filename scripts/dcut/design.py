@@ -87,10 +87,10 @@ class Design:
         """The fewest samples that a group has in an arm."""
         return int(np.unique(2 * self.groups + self.arm, return_counts=True)[1].min())
 
-    @cached_property
+    @property
     def absorbed(self) -> Ints:
         """Sets of samples with a mean of their own, which a fit takes out at no cost."""
-        return self.blocks if self.blocks.any() else self._cells
+        return self._factors[0]
 
     @property
     def columns(self) -> Floats:
@@ -107,6 +107,12 @@ class Design:
         """Whether the compared samples have any nuisance but their blocks' means."""
         own = self if self.compared.all() else self.take(self.compared)
         return bool(own.columns.size) or not self.arm.all()
+
+    @cached_property
+    def estimating(self) -> Bools:
+        """The samples that the effect is estimated from: the compared ones, if they suffice."""
+        own = self.take(self.compared)
+        return self.compared | (own.dimensions < 2 or not own.can_test(own.tested))
 
     @property
     def dimensions(self) -> int:
@@ -140,19 +146,19 @@ class Design:
 
     def matrix(self, labelling: Labelling) -> Floats:
         """The whole model matrix, of full rank: an intercept first and the labelling last."""
-        indicators = self.absorbed[:, None] == np.arange(1, self.absorbed.max() + 1)
+        indicators = _indicators(self.absorbed)
         return np.column_stack([np.ones(len(labelling)), indicators, self.columns, labelling])
 
-    @property
-    def _cells(self) -> Ints:
-        """The groups within each arm, with the two compared ones as one."""
-        return _numbered(2 * np.where(self.compared, 0, self.groups) + self.arm)
+    @cached_property
+    def _factors(self) -> tuple[Ints, Ints]:
+        """The blocks, and each arm's groups with the compared ones as one; the larger first."""
+        cells = _numbered(2 * np.where(self.compared, 0, self.groups) + self.arm)
+        return (self.blocks, cells) if self.blocks.max() >= cells.max() else (cells, self.blocks)
 
     @cached_property
     def _nuisance(self) -> tuple[Floats, Floats]:
-        cells = self._cells[:, None] == np.arange(1, self._cells.max() + 1)
         main_effect = self.labels & ~self.arm.all()
-        candidates = np.column_stack([cells, main_effect, self.covariates])
+        candidates = np.column_stack([_indicators(self._factors[1]), main_effect, self.covariates])
         kept, basis = [], candidates[:, :0]
         for column in candidates.T[np.ptp(candidates, axis=0) > 0]:
             column = (column - column.mean()) / column.std()
@@ -176,6 +182,10 @@ class Design:
         means = np.add.reduceat(part.take(order, axis=1), starts, axis=1) / sizes
         part -= means.take(self.absorbed, axis=1)
         return np.asarray(part)
+
+
+def _indicators(factor: Ints) -> Bools:
+    return np.asarray(factor[:, None] == np.arange(1, factor.max() + 1))
 
 
 def _numbered(values: ArrayLike) -> Ints:

@@ -23,7 +23,7 @@ class Experiment:
     keys
         A hash of each feature's id, for splitting features in a way that ignores their order.
     data_type, normalization
-        The options of those names.
+        The options of those names; the second is `controls` where those have set the size factors.
     """
 
     values: Floats

@@ -16,8 +16,11 @@ DEFAULT_ATTRIBUTES = {
     ("lai2010", "continuous"): ("limma",),
 }
 DEFAULT_PERMUTATIONS = {"calibrated": 60, "bei2016": 100, "lai2010": 100}
-FILE_OPTIONS = ("tx2gene",)
+FILE_OPTIONS = ("tx2gene", "controls")
 """Options that name a file of the user's, which the workflow then tracks and protects."""
+
+COLUMNS_OPTIONS = ("block", "covariates")
+"""Options that name one column of the sheet, or a list of them."""
 
 
 def option(default: Any, text: str, **bounds: float) -> Any:
@@ -32,7 +35,23 @@ class Options:
     condition: str = option("condition", "Column of the sample sheet that holds the groups.")
     reference: str | None = option(None, "Level of `condition` to compare against. Required.")
     treatment: str | None = option(None, "Level to compare; by default the only other one.")
-    block: str | None = option(None, "Column of pairs or batches; labels are permuted within it.")
+    block: str | list[str] | None = option(  # noqa: RUF009 (the default is None)
+        None, "Columns of pairs or batches; labels are permuted within the one with most levels."
+    )
+    covariates: str | list[str] | None = option(  # noqa: RUF009
+        None, "Columns to adjust for: numbers are continuous, and text is a factor."
+    )
+    interaction: str | None = option(
+        None, "Column with two levels; tests whether the treatment's effect differs between them."
+    )
+    interaction_reference: str | None = option(
+        None, "Level of `interaction`; positive means a larger effect in the other level."
+    )
+    other_groups: Literal["share", "ignore"] | None = option(
+        None,
+        "Whether samples of the other levels help to estimate variances; by default they do, "
+        "except under bei2016 and lai2010.",
+    )
     subset: dict[str, list[str]] | None = option(  # noqa: RUF009 (the default is None)
         None, "Only rows of the sheet with one of these levels in each of these columns take part."
     )
@@ -67,6 +86,9 @@ class Options:
         "`standard` is median of ratios, and TMM for voom; `total` scales to equal totals. "
         "By default `none` for continuous data, `total` under lai2010, else `standard`.",
     )
+    controls: str | None = option(
+        None, "File of features known not to change, such as spike-ins; only they normalise."
+    )
     method: Literal["calibrated", "bei2016", "lai2010"] = option(
         "calibrated", "How statistics become calls."
     )
@@ -78,6 +100,9 @@ class Options:
     )
     fdr: float = option(
         0.05, "Target false discovery rate.", exclusiveMinimum=0, exclusiveMaximum=1
+    )
+    lfc_threshold: float = option(
+        0.0, "Tests whether the absolute log2 fold change exceeds this.", minimum=0
     )
     permutations: int | None = option(
         None, "Permuted labellings; by default chosen by method.", minimum=1, maximum=100_000
@@ -114,7 +139,9 @@ class Options:
         return replace(
             self,
             filter=self.filter or ("range" if tags else "expressed"),
-            normalization=self.normalization or scaling,
+            normalization=self.normalization or ("standard" if self.controls else scaling),
+            other_groups=self.other_groups
+            or ("share" if self.method == "calibrated" else "ignore"),
             attributes=self.attributes or DEFAULT_ATTRIBUTES[self.method, self.data_type],
             engine=self.engine or "native",
             permutations=self.permutations or DEFAULT_PERMUTATIONS[self.method],

@@ -37,7 +37,7 @@ def build_result(
 ) -> Result:
     """Put the tested features back among all features, and record how they were called."""
     table = _table(study, tables, discovery)
-    labels = study.experiment.design.labels
+    groups = study.experiment.design.groups
     samples = np.array(study.samples, dtype=object)
     settings = {field.name: getattr(options, field.name) for field in fields(options)}
     del settings["cores"]  # it has no effect on the result
@@ -52,7 +52,11 @@ def build_result(
             "up": int(np.sum(discovery.calls > 0)),
             "down": int(np.sum(discovery.calls < 0)),
         },
-        "samples": {"reference": samples[~labels].tolist(), "treatment": samples[labels].tolist()},
+        "samples": {
+            "reference": samples[groups == 0].tolist(),
+            "treatment": samples[groups == 1].tolist(),
+        },
+        "model": study.model,
         "size_factors": dict(zip(samples, study.experiment.size_factors.tolist(), strict=True)),
         "labellings": {
             "permuted": len(labellings.rows) - 1,

@@ -7,17 +7,18 @@ level such as `001` or `no` exact.
 import math
 import operator
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import Field, fields
 from difflib import get_close_matches
+from functools import partial
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from dcut.attribute_registry import ATTRIBUTES, attribute_of
 from dcut.errors import InputError
-from dcut.options import Options
+from dcut.options import COLUMNS_OPTIONS, Options
 
 BOUNDS = {
     "minimum": (operator.ge, "at least"),
@@ -41,6 +42,10 @@ def parse_options(given: Mapping[str, Any]) -> Options:
             raise InputError(
                 f"Attribute `{spec}` needs {needed[0]}, but `data_type` is {options.data_type}."
             )
+    if options.interaction is None and options.interaction_reference is not None:
+        raise InputError("Option `interaction_reference` needs `interaction`, the column it is in.")
+    if options.controls and options.normalization == "none":
+        raise InputError("Option `controls` serves to normalise, but `normalization` is none.")
     for name in ("sum_by", "tx2gene"):
         if options.data_type != "counts" and getattr(options, name) is not None:
             raise InputError(f"Option `{name}` adds up counts, but `data_type` is continuous.")
@@ -61,7 +66,8 @@ def parse_fields(kind: type[Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """Convert values for the fields of a dataclass. `None` leaves a field at its default."""
     known = {field.name: field for field in fields(kind)}
     refuse_unknown(given, known, "option")
-    compound = {"attributes": _attributes, "subset": _subset}
+    compound: dict[str, Callable[[Any], Any]] = {"attributes": _attributes, "subset": _subset}
+    compound |= {name: partial(_columns, name) for name in COLUMNS_OPTIONS}
     return {
         name: compound[name](value) if name in compound else _scalar(known[name], value)
         for name, value in given.items()
@@ -133,6 +139,18 @@ def _attributes(value: Any) -> tuple[Any, ...]:
     names = [str(spec) for spec in value if not is_custom(spec)]
     refuse_unknown(names, [*ATTRIBUTES, "FILE.py:FUNCTION"], "attribute")
     return tuple(value)
+
+
+def _columns(name: str, value: Any) -> str | list[str] | None:
+    """One title, or a list of several."""
+    several = isinstance(value, Iterable) and not isinstance(value, str | Mapping)
+    try:
+        titles = [_convert(title, str) for title in (value if several else [value])]
+    except ValueError:
+        raise InputError(
+            f"Option `{name}` must be text or a list of texts, not {value!r}."
+        ) from None
+    return titles[0] if len(titles) == 1 else titles or None
 
 
 def _subset(value: Any) -> dict[str, list[str]]:

@@ -1,14 +1,21 @@
 """The plain test of the true labelling: voom's moderated t for counts, else limma's."""
 
+from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy.special import stdtr
 
-from dcut.arrays import Floats
+from dcut.arrays import Bools, Floats
 from dcut.attributes.native import limma, voom
-from dcut.attributes.native.linear import ratio
-from dcut.attributes.native.moderation import moderate
+from dcut.attributes.native.linear import Fit, ratio
+from dcut.attributes.native.moderation import floored, moderate
 from dcut.experiment import Experiment
+
+# With fewer reads in the compared groups, voom would take their library sizes for a change.
+FEWEST_READS = 15
+FEATURES_PER_TERM = 50  # of the regression that predicts a variance from the other groups
 
 
 class PlainTest(NamedTuple):
@@ -22,17 +29,92 @@ class PlainTest(NamedTuple):
     effects: Floats
     errors: Floats
 
+    def pvalues(self, threshold: float = 0) -> Floats:
+        """For the hypothesis |effect| ≤ threshold (McCarthy & Smyth 2009); two-sided at 0."""
+        size, margin = np.abs(self.t), threshold / np.where(self.errors > 0, self.errors, np.inf)
+        return np.asarray(stdtr(self.df, margin - size) + stdtr(self.df, -margin - size))
+
+
+_TESTS: WeakKeyDictionary[Experiment, PlainTest] = WeakKeyDictionary()
+
 
 def plain_test(experiment: Experiment) -> PlainTest:
-    """The test, by the native engine, which agrees with R to rounding.
+    """The test that calls and standard errors rest on. It is `pooled_test` for two groups.
 
-    Counts with fewer than two features, too few for voom's trend, are tested by limma.
+    Other groups may be more or less variable than the compared ones, so their residuals are not
+    pooled. They predict each feature's variance instead, and count for as much as they predict.
     """
-    counts = experiment.data_type == "counts"
-    weighted = counts and np.count_nonzero(experiment.values.any(axis=1)) >= 2
-    fit = (voom if weighted else limma).model(experiment)(experiment.design.tested)
-    prior_df, _, variances = moderate(fit.variances, fit.df)
-    unit = np.log(2) if counts and not weighted else 1.0
-    effects, errors = fit.effects / unit, np.sqrt(variances / fit.information) / unit
-    df = min(fit.df + prior_df, fit.df * len(effects))  # the pooled df at most, as in limma
-    return PlainTest(ratio(effects, errors), float(df), effects, errors)
+    if experiment not in _TESTS:
+        alone = experiment.design.estimating.all()
+        _TESTS[experiment] = pooled_test(experiment) if alone else _borrowing_test(experiment)
+    return _TESTS[experiment]
+
+
+def pooled_test(experiment: Experiment) -> PlainTest:
+    """The tool's own test on all samples, by the native engine, which agrees with R to rounding."""
+    fit = _fit(experiment, experiment)
+    return _moderated(fit, np.ones(len(fit.effects)))
+
+
+def testable(experiment: Experiment) -> Bools:
+    """False for the features that have passed the filter on the reads of other groups alone."""
+    compared = experiment.design.compared
+    if compared.all() or experiment.data_type != "counts":
+        return np.ones(len(experiment.values), bool)
+    return np.asarray(experiment.values @ compared >= FEWEST_READS)
+
+
+def _borrowing_test(experiment: Experiment) -> PlainTest:
+    rows = testable(experiment)
+    t, effects, errors = np.zeros(len(rows)), np.zeros(len(rows)), np.full(len(rows), np.nan)
+    if not rows.any():
+        return PlainTest(t, np.inf, effects, errors)
+    whole = replace(experiment, values=experiment.values[rows], keys=experiment.keys[rows])
+    fit = _fit(whole.compared(), experiment)
+    found = _moderated(fit, _expected_variances(fit.variances, whole))
+    t[rows], effects[rows], errors[rows] = found.t, found.effects, found.errors
+    return PlainTest(t, found.df, effects, errors)
+
+
+def _fit(part: Experiment, study: Experiment) -> Fit:
+    """Of the study's samples or its compared ones. voom's trend takes two features with reads."""
+    if part.data_type != "counts":
+        return limma.model(part)(part.design.tested)
+    if np.count_nonzero(part.values.any(axis=1)) < 2:
+        fit = limma.model(part)(part.design.tested)
+        return fit._replace(
+            effects=fit.effects / np.log(2), variances=fit.variances / np.log(2) ** 2
+        )
+    sizes = voom.library_sizes(study)
+    return voom.model(part, sizes if part is study else sizes[study.design.compared])(
+        part.design.tested
+    )
+
+
+def _moderated(fit: Fit, expected: Floats) -> PlainTest:
+    """The variances are shrunk towards a multiple of the `expected` ones."""
+    prior_df, _, variances = moderate(fit.variances / expected, fit.df)
+    errors = np.sqrt(expected * variances / fit.information)
+    df = min(fit.df + prior_df, fit.df * len(errors))  # the pooled df at most, as in limma
+    return PlainTest(ratio(fit.effects, errors), float(df), fit.effects, errors)
+
+
+def _expected_variances(variances: Floats, whole: Experiment) -> Floats:
+    """Regress log variances on the other groups' moderated ones and a curve in the mean's rank.
+
+    What the other groups add to the residual squares is independent of the compared groups' own.
+    If all groups vary alike the slope is 1, and the prior gains their degrees of freedom.
+    """
+    every, own = (limma.model(each)(each.design.tested) for each in (whole, whole.compared()))
+    df, terms = every.df - own.df, min(len(variances) // FEATURES_PER_TERM, 3)
+    if df < 1 or terms < 1:
+        return np.ones(len(variances))
+    others = floored((every.variances * every.df - own.variances * own.df).clip(0) / df)
+    means = whole.transformed() @ ~whole.design.compared
+    curve = np.vander(np.searchsorted(np.sort(means), means) / len(means), terms)
+    predictor = np.log(moderate(others / _fitted(others, curve), df).variances)
+    return _fitted(floored(variances), np.column_stack([curve, predictor]))
+
+
+def _fitted(variances: Floats, terms: Floats) -> Floats:
+    return np.asarray(np.exp(terms @ (np.linalg.pinv(terms) @ np.log(variances))))

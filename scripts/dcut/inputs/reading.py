@@ -1,11 +1,13 @@
 """The one way in: the user's files or objects become a checked sheet and table."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from dcut.errors import InputError
 from dcut.inputs import kinds, transcripts
 from dcut.inputs.checks import check_values, clean_rows
+from dcut.inputs.controls import read_controls
 from dcut.inputs.feature_ids import with_unique_ids
 from dcut.inputs.h5ad import is_anndata
 from dcut.inputs.matrix import read_matrix
@@ -37,10 +39,14 @@ def read_inputs(
     sheet = read_sheet(samples, options)
     selection = select(sheet)
     try:
-        return sheet, check_values(read_table(counts, sheet, selection, options), options)
+        table = check_values(read_table(counts, sheet, selection, options), options)
     except MemoryError as error:
         name = counts if isinstance(counts, Path | str) else "the table"
         raise MemoryError(f"There is not enough memory to read {name}.") from error
+    if options.controls:
+        controls, notes = read_controls(options.controls, table)
+        table = replace(table, controls=controls).noting(*notes)
+    return sheet, table
 
 
 def read_table(

@@ -57,6 +57,14 @@ class Sheet:
             raise InputError(f"{self.name} has more than one column {title!r}.")
         return dict(zip(self.ids, texts(self.columns[found[0]]), strict=True))
 
+    def titles_in(self, given: str | list[str] | None) -> list[str]:
+        """The columns that an option names. Commas divide a text, unless a title has them."""
+        titles: list[str] = []
+        for text in [given] if isinstance(given, str) else given or []:
+            parts = [part.strip() for part in text.split(",") if part.strip()]
+            titles += [text] if columns_named(text, self.titles) or not parts else parts
+        return list(dict.fromkeys(titles))
+
     def filled(self, title: str, samples: list[str]) -> list[str]:
         """The cells of these samples, none of which may be empty."""
         cells = self.column(title)

@@ -45,7 +45,7 @@ def summed_sheet(sheet: Sheet, sum_by: str, options: Options) -> SummedSheet:
     for name, level in set(zip(names, levels, strict=True)):
         found[name].add(level)
     if mixed := sorted(name for name in found if len(found[name]) > 1):
-        if not columns_named(sum_by, [options.block or ""]):
+        if not columns_named(sum_by, sheet.titles_in(options.block)):
             raise InputError(
                 f"{sheet.name}: sum_by would add up different groups, since {mixed[0]!r} in column "
                 f"{sum_by!r} has the levels {listing(sorted(found[mixed[0]]), 3)} of "

@@ -27,6 +27,8 @@ class Table:
         NaN where a value is missing.
     annotation
         The title and the cells of each text column.
+    controls
+        The features that the option of that name lists; set once the rows are final.
     rows, place
         Each feature's row in the source, and the words that lead a reader to such a row.
     """
@@ -38,6 +40,7 @@ class Table:
     rows: Ints
     place: Callable[[int], str]
     annotation: list[tuple[str, Texts]] = field(default_factory=list)
+    controls: Bools | None = None
     notes: list[str] = field(default_factory=list)
 
     def take(self, keep: Bools) -> "Table":

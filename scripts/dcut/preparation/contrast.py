@@ -1,118 +1,168 @@
-"""The samples, groups and blocks of one contrast."""
+"""The samples of one contrast, and its design."""
 
-import unicodedata
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from dcut.arrays import Bools, Ints
 from dcut.design import Design
 from dcut.errors import InputError
 from dcut.inputs.names import folded, listing
-from dcut.inputs.sheet import Sheet
+from dcut.inputs.sheet import Selection, Sheet
 from dcut.options import Options
-
-LEVELS_SHOWN = 20
+from dcut.preparation.model import Model, check_model
+from dcut.preparation.support import refuse_unsupported
+from dcut.preparation.terms import (
+    UNKNOWN,
+    Term,
+    block_term,
+    covariate_term,
+    known_levels,
+    level_named,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Contrast:
-    """`samples` are those of the two levels and `listed` all of the sheet, both in sorted order."""
+    """`samples` take part, in sorted order, and are those of the `model` and its `design`."""
 
     samples: list[str]
-    listed: list[str]
+    model: Model
     design: Design
-    block_names: list[str]
-    reference: str
-    treatment: str
     notes: list[str]
 
+    def selection(self, sheet: Sheet) -> Selection:
+        """What to read: the compared samples, and those of other groups if the table has them."""
+        samples, compared = np.array(self.samples, dtype=object), self.design.compared
+        needed, welcome = samples[compared].tolist(), samples[~compared].tolist()
+        return Selection(needed=needed, welcome=welcome, listed=sorted(sheet.ids))
 
-def choose_contrast(sheet: Sheet, options: Options) -> Contrast:
-    """Pick the contrast's samples, and refuse a design that cannot be tested."""
+    def summary(self) -> dict[str, Any]:
+        """The model, with each sample's values, in JSON's types."""
+        model = self.model
+        return {
+            "formula": model.formula(),
+            "description": model.description(),
+            "residual_df": self.design.residual_df(),
+            "groups": dict(zip(self.samples, model.levels, strict=True)),
+            "terms": [
+                {
+                    "column": name,
+                    "kind": kind,
+                    "values": dict(zip(self.samples, values, strict=True)),
+                }
+                for name, kind, values in model.terms
+            ],
+        }
+
+
+def choose_contrast(
+    sheet: Sheet, options: Options, present: Container[str] | None = None
+) -> Contrast:
+    """Pick the contrast's samples, and refuse a design that cannot be tested.
+
+    Once the table has been read, `present` are its samples.
+    """
+    blocks, covariates = map(sheet.titles_in, (options.block, options.covariates))
+    refuse_unsupported(options, len(blocks))
     listed = sorted(sheet.ids)
     level_of = dict(zip(listed, sheet.filled(options.condition, listed), strict=True))
-    sizes = Counter(level_of.values())
-    reference, treatment = _two_levels(sheet.name, sorted(sizes), options)
-    for level in (reference, treatment):
-        if sizes[level] < 2:
-            alone = next(sample for sample in listed if level_of[sample] == level)
-            raise InputError(
-                f"{sheet.name}: level {level!r} has only the sample {alone!r}; each group needs "
-                "at least 2 replicates."
-            )
-    samples = [sample for sample in listed if level_of[sample] in (reference, treatment)]
-    labels = np.array([level_of[sample] == treatment for sample in samples])
+    reference, treatment = _two_levels(sheet, level_of, options)
+    compared = [sample for sample in listed if level_of[sample] in (reference, treatment)]
+    arms = _arms(sheet, compared, options)
 
-    notes = list(sheet.notes)
-    if unused := sorted(set(sizes) - {reference, treatment}):
-        notes.append(f"Samples of other levels are not used: {listing(unused)}.")
-    used = {folded(reference), folded(treatment)}
-    if alike := [level for level in unused if folded(level).rstrip(".") in used]:
-        notes.append(f"Check the sheet for a typing error: {listing(alike)} is a level of its own.")
-    blocks = np.zeros(len(samples), dtype=np.int64)
-    if options.block is not None:
-        blocks, remarks = _blocks(sheet, samples, labels, options.block, options.condition)
-        notes += remarks
-    return Contrast(
-        samples=samples,
-        listed=listed,
-        design=Design.of(labels, blocks),
-        block_names=[] if options.block is None else list(sheet.filled(options.block, samples)),
-        reference=reference,
-        treatment=treatment,
-        notes=notes,
-    )
+    others = {
+        sample: level_of[sample]
+        for sample in listed
+        if level_of[sample] not in (reference, treatment)
+    }
+    usable = set(others) if options.other_groups == "share" else set()
+    usable = {sample for sample in usable if present is None or sample in present}
+    for names, unknown in ((blocks, {""}), (covariates, UNKNOWN)):
+        for name in names:
+            usable -= {sample for sample, cell in sheet.column(name).items() if cell in unknown}
+    arm_of = sheet.column(options.interaction) if options.interaction else {}
+    cells = {s: (others[s], arm_of.get(s)) for s in usable if not arms or arm_of[s] in arms}
+    sizes = Counter(cells.values())
+    shared = {sample for sample, cell in cells.items() if sizes[cell] > 1}
+
+    samples = sorted([*compared, *shared])
+    terms = [block_term(sheet, name, samples) for name in blocks]
+    terms += [covariate_term(sheet, name, samples) for name in covariates]
+    if options.interaction:
+        terms.append(Term(options.interaction, "interaction", [arm_of[s] for s in samples]))
+    levels = [level_of[sample] for sample in samples]
+    model = Model(options.condition, reference, treatment, levels, terms, arms)
+    notes = [*sheet.notes, *_other_groups(others, shared, model, options)]
+    notes += check_model(model, sheet.name)
+    return Contrast(samples=samples, model=model, design=model.design(), notes=notes)
 
 
-def _two_levels(name: str, levels: list[str], options: Options) -> tuple[str, str]:
-    known = f"column {options.condition!r} has the levels {listing(levels, LEVELS_SHOWN)}"
-
-    def level(role: str, value: object) -> str:
-        if value is None:
-            raise InputError(f"{name}: set {role}; {known}.")
-        given = str(value).strip()
-        spellings = [given, given.removesuffix(".0")]  # a DataFrame's 1.0 is the level '1'
-        spellings += [unicodedata.normalize("NFC", given), unicodedata.normalize("NFD", given)]
-        if given.casefold() in ("true", "false"):  # YAML does not keep their letter case
-            spellings += [given.upper(), given.lower(), given.title()]
-        for spelling in spellings:
-            if spelling in levels:
-                return spelling
-        raise InputError(f"{name}: the {role} {given!r} is not a level; {known}.")
-
-    reference = level("reference", options.reference)
+def _two_levels(sheet: Sheet, level_of: dict[str, str], options: Options) -> tuple[str, str]:
+    sizes, column = Counter(level_of.values()), options.condition
+    levels = sorted(sizes)
+    reference = level_named(sheet, column, levels, "reference", options.reference)
     others = [other for other in levels if other != reference]
     if not others:
-        raise InputError(f"{name}: two groups are needed, but every sample is {reference!r}.")
+        raise InputError(f"{sheet.name}: two groups are needed, but every sample is {reference!r}.")
     implied = options.treatment is None and len(others) == 1
-    treatment = others[0] if implied else level("treatment", options.treatment)
+    treatment = (
+        others[0] if implied else level_named(sheet, column, levels, "treatment", options.treatment)
+    )
     if treatment == reference:
-        raise InputError(f"{name}: reference and treatment are both {reference!r}; {known}.")
+        raise InputError(
+            f"{sheet.name}: reference and treatment are both {reference!r}; "
+            f"{known_levels(column, levels)}."
+        )
+    for sample, level in level_of.items():
+        if level in (reference, treatment) and sizes[level] < 2:
+            raise InputError(
+                f"{sheet.name}: level {level!r} has only the sample {sample!r}; each group needs "
+                "at least 2 replicates."
+            )
     return reference, treatment
 
 
-def _blocks(
-    sheet: Sheet, samples: list[str], labels: Bools, block: str, condition: str
-) -> tuple[Ints, list[str]]:
-    names, numbers = np.unique(sheet.filled(block, samples), return_inverse=True)
-    sizes, treated = np.bincount(numbers), np.bincount(numbers, weights=labels)
-    one_sided = (treated == 0) | (treated == sizes)
-    if one_sided.all():
+def _arms(sheet: Sheet, compared: list[str], options: Options) -> list[str]:
+    """The interaction's reference level and its other one; none without an interaction."""
+    if (column := options.interaction) is None:
+        return []
+    levels = sorted(set(sheet.filled(column, compared)))
+    if len(levels) != 2:
+        advice = " Choose two of them with `subset`." if len(levels) > 2 else ""
         raise InputError(
-            f"{sheet.name}: the block {block!r} is confounded with {condition!r}: none of its "
-            f"levels ({listing(names)}) has samples of both groups."
+            f"{sheet.name}: an interaction needs two levels, but among the compared samples "
+            f"{known_levels(column, levels)}.{advice}"
         )
-    if len(samples) - len(names) < 2:
-        raise InputError(
-            f"{sheet.name}: the {len(names)} levels of the block {block!r} leave no replicates "
-            f"among {len(samples)} samples."
-        )
-    notes = []
-    if one_sided.any():
+    first = level_named(
+        sheet, column, levels, "interaction_reference", options.interaction_reference
+    )
+    return sorted(levels, key=lambda level: level != first)
+
+
+def _other_groups(
+    others: dict[str, str], shared: set[str], model: Model, options: Options
+) -> list[str]:
+    """What became of the samples of the other levels."""
+    notes, unused = [], [sample for sample in others if sample not in shared]
+    if shared:
         notes.append(
-            f"These levels of {block!r} have samples of one group only, and add nothing to the "
-            f"comparison: {listing(names[one_sided])}."
+            f"The {len(shared)} samples of {listing(model.other_levels())} are not compared, but "
+            "help to filter, normalise and estimate variances; to leave them out, set "
+            "other_groups to ignore."
         )
-    return numbers.astype(np.int64), notes
+    if unused and options.other_groups == "share":
+        notes.append(
+            "These samples of other levels are not used, for want of a replicate, of their values "
+            f"or of an entry in the sheet: {listing(unused)}."
+        )
+    elif unused:
+        notes.append(
+            f"Samples of other levels are not used: {listing(sorted(set(others.values())))}."
+        )
+    used = {folded(model.reference), folded(model.treatment)}
+    if alike := sorted({level for level in others.values() if folded(level).rstrip(".") in used}):
+        notes.append(f"Check the sheet for a typing error: {listing(alike)} is a level of its own.")
+    return notes

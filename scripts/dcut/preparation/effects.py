@@ -1,5 +1,6 @@
 """The size of each feature's difference between the groups."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -8,16 +9,53 @@ from dcut.arrays import Floats, Ints
 from dcut.design import Design
 
 PRIOR_COUNT = 0.5
+LARGEST_ON_LOG_SCALE = 100
+
+
+def is_linear(values: Floats, data_type: str) -> bool:
+    """Whether the values are compared by ratios, since they do not look like logarithms."""
+    if data_type == "counts":
+        return True
+    return bool(np.nanmin(values) >= 0 and np.nanmax(values) > LARGEST_ON_LOG_SCALE)
 
 
 def mean_difference(values: Floats, design: Design) -> Floats:
-    """Treatment mean − reference mean: the group's coefficient in a linear model with blocks."""
-    return _within_blocks(values, design, lambda means: means)
+    """Treatment mean − reference mean, or in general the tested coefficient of the linear model."""
+    return _effect(values, design, lambda means: means)
 
 
 def log2_ratio(values: Floats, design: Design) -> Floats:
-    """log2(treatment mean + 0.5) − log2(reference mean + 0.5), averaged over blocks."""
-    return _within_blocks(values, design, lambda means: np.log2(means + PRIOR_COUNT))
+    """log2(treatment mean + 0.5) − log2(reference mean + 0.5), averaged over blocks.
+
+    With any further nuisance it is the tested coefficient for log2(value + 0.5).
+    """
+    return _effect(values, design, lambda means: np.log2(means + PRIOR_COUNT))
+
+
+def _effect(values: Floats, design: Design, scale: Callable[[Floats], Floats]) -> Floats:
+    if not design.estimating.all():
+        values, design = values[:, design.estimating], design.take(design.estimating)
+    if design.adjusts or not design.compared.all():
+        return _coefficient(scale(values), design)
+    return _within_blocks(values, design, scale)
+
+
+def _coefficient(values: Floats, design: Design) -> Floats:
+    """By least squares on each feature's observed samples; NaN if those cannot tell."""
+    result, gaps = np.full(len(values), np.nan), np.isnan(values)
+    incomplete = gaps.any(axis=1)
+    patterns = defaultdict(list, {bytes(values.shape[1]): np.flatnonzero(~incomplete).tolist()})
+    for row in np.flatnonzero(incomplete & ~gaps.all(axis=1)):
+        patterns[gaps[row].tobytes()].append(int(row))
+    for pattern, rows in patterns.items():
+        observed = ~np.frombuffer(pattern, bool)
+        part, tested = design.take(observed), design.tested[observed]
+        # Without a whole arm, the difference in the other would pass for the interaction.
+        if part.can_test(tested) and part.arm.all() == design.arm.all():
+            contrast = part.without_nuisance(tested)
+            chosen = values[rows][:, observed]
+            result[rows] = (chosen - chosen[:, :1]) @ contrast / (contrast @ contrast)
+    return result
 
 
 def _within_blocks(values: Floats, design: Design, scale: Callable[[Floats], Floats]) -> Floats:

@@ -24,12 +24,16 @@ class EmptySampleError(InputError):
 
 
 def build_experiment(
-    values: Floats, ids: Iterable[object], design: Design, options: Options
+    values: Floats,
+    ids: Iterable[object],
+    design: Design,
+    options: Options,
+    factors: Floats | None = None,
 ) -> tuple[Experiment, Ints, list[str]]:
     """Filter and normalise valid values (features × samples; the samples keep their order).
 
     Returns the experiment, with its features in the order of their ids; the row of `values` that
-    each of them came from; and notes for the user.
+    each of them came from; and notes for the user. Size `factors` may be given, as from controls.
     """
     names = list(map(str, ids))
     rows = np.array(sorted(range(len(names)), key=names.__getitem__), dtype=np.int64)
@@ -39,8 +43,10 @@ def build_experiment(
     if options.normalization != "none":
         _refuse_empty(values)
 
-    totals = equal_totals(values) if options.normalization == "total" else np.ones(values.shape[1])
-    keep = _filter(values, totals, design, options)
+    normalization = str(options.normalization) if factors is None else "controls"
+    if factors is None:
+        factors = equal_totals(values) if normalization == "total" else np.ones(values.shape[1])
+    keep = _filter(values, None if normalization == "standard" else factors, design, options)
     if not keep.any():
         raise InputError(
             f"None of the {len(values):,} features passes the filter '{options.filter}'; "
@@ -50,8 +56,7 @@ def build_experiment(
     if options.data_type == "counts" or options.normalization == "standard":
         _refuse_empty(values)
 
-    factors = totals
-    if options.normalization == "standard":
+    if normalization == "standard":
         factors, remarks = standard_factors(values)
         notes += remarks
     hashes = pd.util.hash_array(np.array(names, dtype=object)[rows], categorize=False)
@@ -61,7 +66,7 @@ def build_experiment(
         design=design,
         keys=(hashes >> np.uint64(1)).astype(np.int64),
         data_type=options.data_type,
-        normalization=str(options.normalization),
+        normalization=normalization,
     )
     return experiment, rows, notes
 
@@ -79,7 +84,7 @@ def _without_missing(
         low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
         values = np.where(gaps, np.clip(observed_means(values)[0], low, high)[:, None], values)
         keep = ~gaps.all(axis=1)
-        note = f"{found}; each gap is filled with the feature's mean over both groups"
+        note = f"{found}; each gap is filled with the feature's mean over all samples"
         note += "." if keep.all() else f", and {(~keep).sum():,} without any value are filtered."
     else:
         keep = ~incomplete
@@ -107,12 +112,11 @@ def _refuse_empty(values: Floats) -> None:
         raise EmptySampleError(int(np.argmin(filled)))
 
 
-def _filter(values: Floats, totals: Floats, design: Design, options: Options) -> Bools:
+def _filter(values: Floats, factors: Floats | None, design: Design, options: Options) -> Bools:
     if options.filter == "none":
         return np.ones(len(values), dtype=bool)
     if options.filter == "range":
-        standard = options.normalization == "standard"
-        factors = standard_factors(values)[0] if standard else totals
+        factors = standard_factors(values)[0] if factors is None else factors
         return filters.wide_range(values / factors, options.range_k)
     if options.data_type == "counts":
         return filters.expressed(values, design.smallest_group)

@@ -10,7 +10,7 @@ FEWEST_COMPLETE = 10
 def median_of_ratios(counts: Floats) -> Floats:
     """Median ratio of each sample to the features' geometric means (Anders & Huber 2010)."""
     logs = np.log(counts[(counts > 0).all(axis=1)])
-    factors: Floats = np.exp(np.median(logs - logs.mean(axis=1, keepdims=True), axis=0))
+    factors: Floats = np.exp(median_offsets(logs))
     return factors
 
 
@@ -34,6 +34,11 @@ def equal_totals(values: Floats) -> Floats:
     totals = values.sum(axis=0)
     factors: Floats = totals / totals.mean()
     return factors
+
+
+def median_offsets(logs: Floats) -> Floats:
+    """Each sample's median difference from the features' means: the median of ratios, in logs."""
+    return np.asarray(np.median(logs - logs.mean(axis=1, keepdims=True), axis=0))
 
 
 def standard_factors(counts: Floats) -> tuple[Floats, list[str]]:

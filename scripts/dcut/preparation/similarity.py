@@ -37,5 +37,7 @@ def distances(values: Floats) -> Floats:
 def without_blocks(values: Floats, labels: Bools, blocks: Ints) -> Floats:
     """The values less the blocks' terms in the model value ~ block + group, centred on 0."""
     design = Design.of(labels, blocks)
+    if not design.can_test(labels):  # only other groups connect the two
+        design = Design.of(labels)
     effects = np.outer(mean_difference(values, design), labels - labels.mean())
     return design.without_nuisance(values - effects) + effects

@@ -1,6 +1,7 @@
 """A table and a sample sheet become one validated contrast."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,13 +18,12 @@ from dcut.inputs.sheet_reading import read_sheet
 from dcut.inputs.table import Table, Texts
 from dcut.options import Options
 from dcut.preparation.contrast import choose_contrast
-from dcut.preparation.effects import log2_ratio, mean_difference, observed_means
+from dcut.preparation.controls import on_controls
+from dcut.preparation.effects import is_linear, log2_ratio, mean_difference, observed_means
 from dcut.preparation.features import EmptySampleError, build_experiment
 from dcut.preparation.intensities import on_tested_scale
 from dcut.preparation.libraries import check_libraries
 from dcut.preparation.survey import Survey, find_suspects, suspect_notes
-
-LARGEST_ON_LOG_SCALE = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +42,8 @@ class Study:
         Each sample's sum over all input features, and its block's name; no names without blocks.
     log_ratio
         Whether `log2FoldChange` is a log ratio, and not a difference on the table's scale.
+    model
+        The model in words, with each sample's values, for the summary.
     suspects
         The ids of the samples that look `swapped`, `outlying` or `shallow`.
     notes
@@ -57,6 +59,7 @@ class Study:
     log_ratio: bool
     reference: str
     treatment: str
+    model: dict[str, Any]
     suspects: dict[str, list[str]]
     notes: list[str]
 
@@ -68,16 +71,14 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
     """
 
     def select(sheet: Sheet) -> Selection:
-        contrast = choose_contrast(sheet, options)
-        return Selection(needed=contrast.samples, listed=contrast.listed)
+        return choose_contrast(sheet, options).selection(sheet)
 
     sheet, table = read_inputs(counts, samples, options, select)
-    table, options = on_tested_scale(table, options)
-    table = check_libraries(table, options)
-    contrast = choose_contrast(sheet, options)
+    table, options, factors = _on_common_scale(check_libraries(table, options), options)
+    contrast = choose_contrast(sheet, options, set(table.samples))
     try:
         experiment, tested, notes = build_experiment(
-            table.values, table.ids, contrast.design, options
+            table.values, table.ids, contrast.design, options, factors
         )
     except EmptySampleError as error:
         raise InputError(
@@ -91,18 +92,24 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         _annotation(table, options), index=pd.Index(table.ids, name="feature", dtype=object)
     )
     log_ratio, remarks = _add_effects(features, table, experiment)
+    if options.lfc_threshold and log_ratio and options.data_type != "counts":
+        raise InputError(
+            f"{table.source}: `lfc_threshold` needs counts or logarithms; set transform to log2."
+        )
     totals = np.add.reduce(table.values, axis=0, where=~np.isnan(table.values))
     suspects = find_suspects(Survey(experiment, log_ratio), contrast.samples, totals)
+    block = contrast.model.main_block()
     return Study(
         experiment=experiment,
         features=features,
         tested=tested,
         samples=contrast.samples,
         totals=totals,
-        blocks=contrast.block_names,
+        blocks=list(map(str, block.values)) if block else [],
         log_ratio=log_ratio,
-        reference=contrast.reference,
-        treatment=contrast.treatment,
+        reference=contrast.model.reference,
+        treatment=contrast.model.treatment,
+        model=contrast.summary(),
         suspects=suspects,
         notes=[*contrast.notes, *table.notes, *notes, *remarks, *suspect_notes(suspects)],
     )
@@ -110,7 +117,16 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
 
 def treatment_of(samples: Source, options: Options) -> str:
     """The contrast's treatment level. Checks the design, and reads only the sample sheet."""
-    return choose_contrast(read_sheet(samples, options), options).treatment
+    return choose_contrast(read_sheet(samples, options), options).model.treatment
+
+
+def _on_common_scale(table: Table, options: Options) -> tuple[Table, Options, Floats | None]:
+    """The table as it is tested, what is left to do, and the size factors if controls set them."""
+    if table.controls is None:
+        return *on_tested_scale(table, options), None
+    table, unscaled = on_tested_scale(table, replace(options, normalization="none"))
+    table, factors = on_controls(table, options)
+    return table, unscaled, factors
 
 
 def _annotation(table: Table, options: Options) -> dict[str, Texts]:
@@ -133,7 +149,7 @@ def _add_effects(
     normalized = np.divide(table.values, experiment.size_factors, order="F")
     if experiment.data_type == "counts":
         effect, notes = log2_ratio, []
-    elif np.nanmin(normalized) >= 0 and np.nanmax(normalized) > LARGEST_ON_LOG_SCALE:
+    elif is_linear(normalized, experiment.data_type):
         effect = log2_ratio
         notes = [
             f"The values reach {np.nanmax(normalized):,.0f}, so they do not look like logarithms: "
@@ -143,6 +159,9 @@ def _add_effects(
     else:
         effect = mean_difference
         notes = ["log2FoldChange is the difference of the group means, on the scale of the table."]
-    features["baseMean"] = observed_means(normalized)[0]
+    compared = experiment.design.compared
+    features["baseMean"] = observed_means(
+        normalized if compared.all() else normalized[:, compared]
+    )[0]
     features["log2FoldChange"] = effect(normalized, experiment.design)
     return effect is log2_ratio, notes

@@ -8,14 +8,23 @@ from typing import Any
 
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
-from dcut.options import FILE_OPTIONS, Options, option
+from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options, option
 from dcut.validation import is_custom, parse_fields, parse_options, refuse_unknown
 from dcut.workflow import ROOT
 from dcut.workflow.config_text import read_config_file
 
 NAME = r"\w[\w.+-]*"
 LONGEST_NAME = 60  # characters; four bytes each still fit a file system's 255
-TEXT_OPTIONS = ("name", "condition", "reference", "treatment", "block", "sum_by")
+TEXT_OPTIONS = (
+    "name",
+    "condition",
+    "reference",
+    "treatment",
+    "sum_by",
+    "interaction",
+    "interaction_reference",
+    *COLUMNS_OPTIONS,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,7 +132,9 @@ def read_contrasts(
 def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bool) -> Contrast:
     refuse_unknown(given, ["name", *OPTION_KEYS], "option of a contrast")
     for key in TEXT_OPTIONS:
-        if not isinstance(given.get(key), str | None):
+        value = given.get(key)
+        items = value if key in COLUMNS_OPTIONS and isinstance(value, list | tuple) else [value]
+        if not all(isinstance(item, str | None) for item in items):
             raise InputError(f"Option `{key}` was read as {given[key]!r}; write it in quotes.")
     name = given.pop("name", None)
     options = parse_options({**given, "engine": given.get("engine") or engine})

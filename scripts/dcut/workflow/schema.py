@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from dcut.attribute_registry import ATTRIBUTES
-from dcut.options import Options
+from dcut.options import COLUMNS_OPTIONS, Options
 from dcut.validation import alternatives
 from dcut.workflow.config import LONGEST_NAME, TEXT_OPTIONS, BenchmarkSettings, Settings
 
@@ -44,6 +44,9 @@ def _property(field: Field[Any]) -> dict[str, Any]:
     if field.name == "attributes":
         name = {"type": "string", "anyOf": [{"enum": list(ATTRIBUTES)}, {"pattern": r"\.py:\w+$"}]}
         return {**described, "type": ["array", "string", "null"], "minItems": 1, "items": name}
+    if field.name in COLUMNS_OPTIONS:
+        title = ["string", "number", "boolean"]
+        return {**described, "type": [*title, "array", "null"], "items": {"type": title}}
     if field.name == "subset":
         level = {"type": ["string", "number", "boolean"]}
         levels = {"anyOf": [level, {"type": "array", "minItems": 1, "items": level}]}

@@ -28,17 +28,22 @@ def moderate(variances: Floats, df: float) -> Moderated:
     """
     if len(variances) < 2 or not np.isfinite(variances).all():
         return Moderated(0.0, float(variances.sum()), variances)
-    floored = np.maximum(variances, VARIANCE_FLOOR * (median(variances) or 1.0))
-    logs = np.log(floored)
+    positive = floored(variances)
+    logs = np.log(positive)
     centre = logs.mean()
     logs -= centre
     excess = np.square(logs, out=logs).sum() / (len(logs) - 1) - trigamma(df / 2)
     if excess <= 0:
-        common = float(floored.mean())
+        common = float(positive.mean())
         return Moderated(np.inf, common, np.full(len(variances), common))
     prior_df = 2 * _inverse_trigamma(excess)
     prior = float(np.exp(centre - _log_bias(df) + _log_bias(prior_df)))
     return Moderated(prior_df, prior, (df * variances + prior_df * prior) / (df + prior_df))
+
+
+def floored(variances: Floats) -> Floats:
+    """The variances, none of them 0."""
+    return np.maximum(variances, VARIANCE_FLOOR * (median(variances) or 1.0))
 
 
 def trigamma(x: float) -> float:

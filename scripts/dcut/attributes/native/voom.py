@@ -26,11 +26,17 @@ BUCKETS = 4096
 
 def prepare(experiment: Experiment) -> Statistic:
     """The moderated t of `model`."""
-    fit = model(experiment)
+    fit = model(experiment, library_sizes(experiment))
     return antisymmetric(lambda labels: fit(labels).moderated_t())
 
 
-def model(experiment: Experiment) -> Model:
+def library_sizes(experiment: Experiment) -> Floats:
+    """By TMM under the standard normalisation, else in proportion to the size factors."""
+    sizes = fixed_library_sizes(experiment)
+    return tmm_library_sizes(voom_counts(experiment)) if sizes is None else sizes
+
+
+def model(experiment: Experiment, sizes: Floats) -> Model:
     """Fit y = log₂((count + 0.5) / (library size + 1)) twice.
 
     The first fit gives a LOWESS trend f of √sd on the mean log count, over the features with any
@@ -38,8 +44,7 @@ def model(experiment: Experiment) -> Model:
     """
     counts, design = voom_counts(experiment), experiment.design
     df = design.residual_df()
-    sizes = fixed_library_sizes(experiment)
-    offsets = np.log2((tmm_library_sizes(counts) if sizes is None else sizes) + 1)
+    offsets = np.log2(sizes + 1)
 
     # The features are put in the order that LOWESS needs, those without reads last.
     logs = np.log2(counts + 0.5)

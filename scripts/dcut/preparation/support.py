@@ -1,0 +1,34 @@
+"""Which methods and attributes take which designs."""
+
+from dcut.attribute_registry import attribute_of
+from dcut.attributes import named_attributes
+from dcut.errors import InputError
+from dcut.options import Options
+
+
+def refuse_unsupported(options: Options, blocks: int) -> None:
+    """Refuse, before the table is read, a design that the method or an attribute cannot take."""
+    if options.lfc_threshold:
+        raise InputError(f"Method {options.method} cannot take `lfc_threshold`.")
+    adjusting = {
+        "`covariates`": options.covariates,
+        "several columns as `block`": blocks > 1,
+        "an `interaction`": options.interaction,
+    }
+    testing = {
+        "`lfc_threshold`": options.lfc_threshold,
+        "`other_groups: share`": options.other_groups == "share",
+    }
+    for what, asked in (adjusting | testing).items():
+        if asked and options.method != "calibrated":
+            raise InputError(
+                f"Method {options.method} compares two groups within one block, as published, and "
+                f"cannot take {what}; use method calibrated."
+            )
+    for name, spec in named_attributes(options).items():
+        for what, asked in adjusting.items():
+            if asked and not attribute_of(spec).any_design:
+                raise InputError(
+                    f"The attribute {name!r} compares two groups within one block, and cannot "
+                    f"take {what}; leave it out of `attributes`."
+                )
