@@ -4,6 +4,7 @@ import importlib.util
 import io
 import os
 import re
+import threading
 from contextlib import redirect_stderr
 from itertools import pairwise
 from pathlib import Path
@@ -60,6 +61,10 @@ class Arguments:
             cli.main([*self._words, *ours])
         except SystemExit as end:
             return not end.code
+        finally:  # the timers of Snakemake's rate limit would hold up the exit for a second
+            for thread in threading.enumerate():
+                if isinstance(thread, threading.Timer):
+                    thread.cancel()
         return True
 
 
