@@ -97,6 +97,19 @@ def _sums(matrix: Any, groups: list[list[int]]) -> Floats:
         present, owners = np.unique(group_of[down][wanted], return_inverse=True)
         shape = len(present), len(group_of[down])
         members = sparse.csr_array((np.ones(len(wanted)), (owners, wanted)), shape=shape)
-        product = members @ matrix[down, across]
+        product = members @ _slice(matrix, down, across)
         sums[present, across] += product if isinstance(product, np.ndarray) else product.toarray()
     return sums.T
+
+
+def _slice(matrix: Any, down: slice, across: slice) -> Any:
+    """SciPy's own slicing would first copy all indices, if their type is not that of `indptr`."""
+    if not hasattr(matrix, "indptr"):
+        return matrix[down, across]
+    by_column = matrix.format == "csc"
+    part = across if by_column else down
+    starts = matrix.indptr[part.start : part.stop + 1]
+    stored = slice(starts[0], starts[-1])
+    shape = len(starts) - 1, matrix.shape[0 if by_column else 1]
+    lines = sparse.csr_array((matrix.data[stored], matrix.indices[stored], starts - starts[0]), shape)
+    return lines.T if by_column else lines
