@@ -232,6 +232,9 @@ def test_subset_chooses_rows_of_the_sheet():
     ):
         with pytest.raises(InputError, match=words):
             study_of(counts, sheet, subset=subset)
+    sheet.loc["T3x", "tissue"] = "Lung"
+    with pytest.raises(InputError, match=r"'Lung' in column 'tissue'.*typing error"):
+        study_of(counts, sheet, subset={"tissue": "lung"})
 
 
 @pytest.mark.parametrize(

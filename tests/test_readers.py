@@ -203,6 +203,10 @@ def test_accents_match_however_they_are_stored(load):
     assert values_of(study)["g1"] == [6, 0, 8, 5]
 
 
+def test_a_level_is_one_however_its_accents_are_stored(load):
+    assert load(sheet=SHEET.replace("B", "é", 1).replace("B", "e\u0301")).treatment == "é"
+
+
 def test_a_level_that_looks_mistyped_is_pointed_out(load):
     study = load(sheet=SHEET + "b3\tb\n", treatment="B")
     assert any("typing error: 'b'" in note for note in study.notes)
@@ -310,6 +314,7 @@ SAMPLE_FILES = {
     "g2\t9\t8.5\t{0}\t{0}e3\ng1\t9\t8.5\t{1}\t{1}e3\n",
     "featureCounts with extra attributes": "Geneid\tChr\tStart\tEnd\tStrand\tLength\tgene_name\t"
     "level\tx.bam\ng2\t1\t1\t3\t+\t3\tRho\t2\t{0}\ng1\tX\t1\t3\t-\t3\tNA\t1\t{1}\n",
+    "salmon, other order": "Num Reads,TPM,Effective Length,Name\n{0},{0}e3,9,g2\n{1},{1}e3,9,g1\n",
     "DEXSeq": "g2\t{0}\ng1\t{1}\n_ambiguous\t4\n_empty\t700\n_lowaqual\t0\n",
 }
 

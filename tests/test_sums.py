@@ -65,6 +65,7 @@ def test_what_cannot_be_summed():
     for values, rows, options, words in (
         (table, sheet.assign(lane=sheet.index.str[-1]), {"block": "lane"}, "differ in .*'lane'"),
         (table, sheet.replace({"donor": {"C1": ""}}), {}, "'donor' is empty"),
+        (table, sheet.assign(donor=["c1", *sheet["donor"].iloc[1:]]), {}, "both 'C1' and 'c1'"),
         (table.drop(columns="T1_1"), sheet, {}, "no column for the sample 'T1_1'"),
         (np.log2(table + 1), sheet, {}, "log values.*sum_by needs raw counts"),
         (table, sheet, {"data_type": "continuous"}, "`sum_by` adds up counts"),

@@ -111,5 +111,7 @@ def _slice(matrix: Any, down: slice, across: slice) -> Any:
     starts = matrix.indptr[part.start : part.stop + 1]
     stored = slice(starts[0], starts[-1])
     shape = len(starts) - 1, matrix.shape[0 if by_column else 1]
-    lines = sparse.csr_array((matrix.data[stored], matrix.indices[stored], starts - starts[0]), shape)
+    lines = sparse.csr_array(
+        (matrix.data[stored], matrix.indices[stored], starts - starts[0]), shape
+    )
     return lines.T if by_column else lines

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from dcut.inputs.files import WINDOWS, encoding_of, existing_file, text_lines, u
 
 HEAD_LINES = 1000
 HEAD_CHARACTERS = 3 * limits.MAX_LINE
+PIECE = 2**20
 SEPARATORS = ("\t", ";", ",", "|", " ")
 WORKBOOK = re.compile(r"\.(xls|xlsx|xlsm|xlsb|ods)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 
@@ -91,7 +92,8 @@ def _sheets(path: Path) -> dict[str, pd.DataFrame] | None:
     with unpacked(path) as (stream, name):
         if not (ending := WORKBOOK.search(name)):
             return None
-        content = stream.read(limits.MAX_WORKBOOK + 1)
+        pieces = iter(partial(stream.read, PIECE), b"")
+        content = b"".join(islice(pieces, limits.MAX_WORKBOOK // PIECE + 1))
     if len(content) > limits.MAX_WORKBOOK:
         raise InputError(
             f"{path} is above the limit of {limits.MAX_WORKBOOK:,} bytes for workbooks."

@@ -36,6 +36,11 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
+def loosely(level: str) -> str:
+    """What is left of a level without the differences that typing it twice can make."""
+    return folded(level).rstrip(".")
+
+
 def listing(names: Iterable[object], most: int = 8) -> str:
     """The first few names, quoted, for a message."""
     quoted = [repr(shortened(str(name))) for name in names]

@@ -34,6 +34,7 @@ QUANTIFIER_TITLES = [
     ("est_counts", "tpm", "eff_length"),  # kallisto
     ("expected_count", "TPM", "effective_length"),  # RSEM
 ]
+SPACING = re.compile(r"[ ._]")
 GENES_FILE = re.compile(r"\.genes\.(sf|results)", re.IGNORECASE)
 FEATURECOUNTS_TITLES = ["geneid", "chr", "start", "end", "strand", "length"]
 SEQUENCE = re.compile(r"[ACGTUN]+", re.IGNORECASE)
@@ -148,8 +149,13 @@ def _read_file(path: Path, sample: str, options: Options) -> tuple[Table, bool]:
         raise InputError(f"{path}, the file of sample {sample!r}, has no rows of ids and numbers.")
     batch = first_batch(layout)
     top = batch.top(ROWS_SHOWN).parse()
-    id_column, *rest = [column for column in range(top.shape[1]) if any(texts(top[column]))]
-    numeric = [column for column in rest if _mostly_numbers(list(texts(top[column])))]
+    used = [column for column in range(top.shape[1]) if any(texts(top[column]))]
+    numeric = [column for column in used if _mostly_numbers(list(texts(top[column])))]
+    # The ids come first, unless that column holds numbers and another is titled as ids.
+    titled = [column for column in used if ID_TITLE.fullmatch(layout.titles[column])]
+    id_column = titled[0] if titled and used[0] in numeric else used[0]
+    rest = [column for column in used if column != id_column]
+    numeric = [column for column in numeric if column != id_column]
     counts = options.data_type == "counts"
     columns = counts and _quantifier_columns(layout.titles, sample)
     columns = columns or {sample: _value_column(layout, numeric, sample, options)}
@@ -161,8 +167,9 @@ def _read_file(path: Path, sample: str, options: Options) -> tuple[Table, bool]:
 
 
 def _quantifier_columns(titles: list[str], sample: str) -> dict[str, int]:
+    titles = [SPACING.sub("", title) for title in titles]
     for wanted in QUANTIFIER_TITLES:
-        if all(found := [columns_named(title, titles) for title in wanted]):
+        if all(found := [columns_named(SPACING.sub("", title), titles) for title in wanted]):
             names = [sample, *(f"{sample} ({title})" for title in wanted[1:])]
             return {name: columns[0] for name, columns in zip(names, found, strict=True)}
     return {}

@@ -1,5 +1,6 @@
 """The sample sheet: one row of text per sample."""
 
+import unicodedata
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -55,7 +56,10 @@ class Sheet:
             raise InputError(f"{self.name} has no column {title!r}; its columns are {known}.")
         if len(found) > 1:
             raise InputError(f"{self.name} has more than one column {title!r}.")
-        return dict(zip(self.ids, texts(self.columns[found[0]]), strict=True))
+        cells = list(texts(self.columns[found[0]]))
+        if title != FILE_COLUMN:  # a level is the same however its accents are stored
+            cells = [unicodedata.normalize("NFC", cell) for cell in cells]
+        return dict(zip(self.ids, cells, strict=True))
 
     def titles_in(self, given: str | list[str] | None) -> list[str]:
         """The columns that an option names. Commas divide a text, unless a title has them."""

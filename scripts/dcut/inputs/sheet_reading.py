@@ -68,12 +68,12 @@ def sample_files(samples: Path | str) -> list[Path]:
 
 def _read(source: Source, marker: str, options: Options | None) -> Cells:
     """In a file, the header is the line that has the column `marker`."""
-    summed = options is None or options.sum_by is not None
+    summed = _summed(options)
     if isinstance(source, pd.DataFrame):
-        return _from_frame(source, "The sample sheet", marker, summed)
+        return _from_frame(source, "The sample sheet", marker, options)
     if is_anndata(source):
         with opened(source) as contents:
-            cells = _from_frame(contents.obs, f"{contents.name} (obs)", marker, summed)
+            cells = _from_frame(contents.obs, f"{contents.name} (obs)", marker, options)
         return replace(cells, index=0)
     if not isinstance(source, Path | str):
         raise InputError(
@@ -82,10 +82,15 @@ def _read(source: Source, marker: str, options: Options | None) -> Cells:
     layout, notes = find_layout(source, lambda cells: _marks(cells, marker))
     if not _is_header(layout, marker) and (headless := headless_layout(layout.document)):
         grid = _filled(_from_layout(headless, summed))
-        other = _across(grid, marker, summed) or (options and _without_header(grid, options))
+        other = _across(grid, marker, options) or (options and _without_header(grid, options))
         if other:
             return replace(other, notes=[*notes, *other.notes])
     return replace(_from_layout(layout, summed), notes=notes)
+
+
+def _summed(options: Options | None) -> bool:
+    """Whether the rows may be parts of samples, of which there can be many more."""
+    return options is None or options.sum_by is not None
 
 
 def _marks(cells: list[str], marker: str) -> int:
@@ -121,8 +126,8 @@ def _from_layout(layout: Layout, summed: bool) -> Cells:
     )
 
 
-def _from_frame(frame: pd.DataFrame, name: str, marker: str, summed: bool) -> Cells:
-    limits.check_rows(name, len(frame), summed=summed)
+def _from_frame(frame: pd.DataFrame, name: str, marker: str, options: Options | None) -> Cells:
+    limits.check_rows(name, len(frame), summed=_summed(options))
     titles = ["", *(UNTITLED.sub("", title) for title in texts(frame.columns))]
     columns = [frame.index.to_series(), *(cells for _, cells in frame.items())]
     numbered = frame.index.name is None and frame.index.dtype.kind == "i"
@@ -142,7 +147,7 @@ def _from_frame(frame: pd.DataFrame, name: str, marker: str, summed: bool) -> Ce
     if columns_named(marker, titles) or not columns_named(marker, list(texts(columns[0]))):
         return cells
     grid = [pd.Series([title, *column]) for title, column in zip(titles, columns, strict=True)]
-    return _across(replace(cells, columns=grid), marker, summed) or cells
+    return _across(replace(cells, columns=grid), marker, options) or cells
 
 
 def _could_be_ids(cells: pd.Series) -> bool:
@@ -157,22 +162,24 @@ def _filled(grid: Cells) -> Cells:
     return replace(grid, columns=columns, place=lambda row: grid.place(frame.index[row]))
 
 
-def _across(grid: Cells, marker: str, summed: bool) -> Cells | None:
+def _across(grid: Cells, marker: str, options: Options | None) -> Cells | None:
     """The sheet, if its titles run down the first column and each further column is a sample."""
     if len(grid.columns) <= FEWEST_SAMPLES:
         return None
     first, *samples = [list(texts(cells)) for cells in grid.columns]
     rows = [pd.Series(row) for row in zip(*samples, strict=True)]
-    # Too short for a sheet with a row for each sample, and with a row that could be the groups.
-    flat = 1 < len(rows) < FEWEST_SAMPLES and any(2 * row.nunique() <= len(row) for row in rows)
-    if not (columns_named(marker, first) or flat):
+    # Under any title, the groups are a row if one row alone has the reference, and repeats it.
+    repeats = [(row == str(options.reference)).sum() for row in rows] if options else []
+    if not (columns_named(marker, first) or sum(repeats) == max(repeats, default=0) > 1):
         return None
-    if any(title and title in set(row) for title, row in zip(first, rows, strict=True)):
+    if not columns_named(marker, first) and any(
+        title and title in set(row) for title, row in zip(first, rows, strict=True)
+    ):
         raise InputError(
             f"{grid.name} has no header, and its samples run across; give it one row for each "
             f"sample, below a line with the titles 'sample' and {marker!r}."
         )
-    limits.check_rows(grid.name, len(samples), summed=summed)
+    limits.check_rows(grid.name, len(samples), summed=_summed(options))
     return replace(
         grid,
         titles=first,
@@ -183,8 +190,10 @@ def _across(grid: Cells, marker: str, summed: bool) -> Cells | None:
 
 
 def _without_header(grid: Cells, options: Options) -> Cells | None:
-    """The sheet, if its first row is a sample too: some value of that row comes again below."""
-    if not any(cells.iloc[0] and (cells == cells.iloc[0]).sum() > 1 for cells in grid.columns):
+    """The sheet, if its first row is a sample too: it has the reference, or a value that recurs."""
+    top = [cells.iloc[0] for cells in grid.columns]
+    recurs = (x and (cells == x).sum() > 1 for x, cells in zip(top, grid.columns, strict=True))
+    if _named_ids(top) is not None or not (str(options.reference) in top or any(recurs)):
         return None
     ids = [cells for cells in grid.columns if cells.is_unique]
     groups = [cells for cells in grid.columns if not cells.is_unique]

@@ -1,11 +1,12 @@
 """`subset`: only some rows of the sheet take part."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from dcut.errors import InputError
-from dcut.inputs.names import folded, listing
+from dcut.inputs.names import folded, listing, loosely
 from dcut.inputs.sheet import Sheet
 
 LEVELS_SHOWN = 20
@@ -16,10 +17,17 @@ def subset_sheet(sheet: Sheet, subset: dict[str, list[str]]) -> Sheet:
     keep, conditions = np.ones(len(sheet.ids), dtype=bool), []
     for title, given in subset.items():
         cells = sheet.column(title).values()
-        known = sorted(set(cells) - {""})
+        sizes = Counter(filter(None, cells))
+        known = sorted(sizes)
         # The flag's text is split at commas, but some levels have one.
         typed = [",".join(given)] if ",".join(given) in known else given
         levels = {_level(sheet.name, title, level.strip(), known) for level in typed}
+        alike = set(map(loosely, levels))
+        if slips := [x for x in known if x not in levels and sizes[x] == 1 and loosely(x) in alike]:
+            raise InputError(
+                f"{sheet.name}: subset would leave out the one row with {slips[0]!r} in column "
+                f"{title!r}, which looks like a typing error; correct it, or remove the row."
+            )
         keep &= np.array([cell in levels for cell in cells])
         conditions.append(f"{title!r} is {' or '.join(map(repr, sorted(levels)))}")
     where = " and ".join(conditions)

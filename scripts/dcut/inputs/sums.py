@@ -7,7 +7,7 @@ import numpy as np
 
 from dcut.errors import InputError
 from dcut.inputs import limits
-from dcut.inputs.names import columns_named, listing
+from dcut.inputs.names import columns_named, listing, loosely
 from dcut.inputs.sheet import Sheet
 from dcut.inputs.table import Table
 from dcut.options import Options
@@ -44,6 +44,13 @@ def summed_sheet(sheet: Sheet, sum_by: str, options: Options) -> SummedSheet:
     found: dict[str, set[str]] = defaultdict(set)
     for name, level in set(zip(names, levels, strict=True)):
         found[name].add(level)
+    spellings: dict[str, str] = {}
+    for name in sorted(found):
+        if (other := spellings.setdefault(loosely(name), name)) != name:
+            raise InputError(
+                f"{sheet.name}: column {sum_by!r} has both {other!r} and {name!r}; spell them "
+                "alike if they are one sample, or else make them differ more."
+            )
     if mixed := sorted(name for name in found if len(found[name]) > 1):
         if not columns_named(sum_by, sheet.titles_in(options.block)):
             raise InputError(
