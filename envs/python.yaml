@@ -9,8 +9,8 @@ dependencies:
   - threadpoolctl >=3.5
   - jinja2 =3.1
   - charset-normalizer >=3.3
-  - smart_open >=7.1
-  - python-calamine >=0.3
+  - smart_open >=7.3.1
+  - python-calamine >=0.6.1
   - xlsxwriter >=3.2
   - anndata =0.12
   - rdata >=1.0

@@ -112,3 +112,14 @@ def test_each_job_stays_within_the_memory_it_asks_for(tmp_path, engine, request)
     for log, asked in jobs:
         peak = int(re.search(r"peak of (\d+) MB", (tmp_path / log).read_text())[1])
         assert peak + 300 < int(asked) < 2 * peak + 1000, log  # 300 for Snakemake beside it
+
+
+def test_cells_that_are_summed_need_far_less_memory_than_their_file_suggests(tmp_path):
+    files = {"counts": tmp_path / "cells.h5ad", "samples": tmp_path / "cells.h5ad"}
+    with files["counts"].open("wb") as file:
+        file.truncate(200_000_000)
+    plain, summed = (
+        resources.preparing(planned(files, tmp_path / "o", **options).shape(NAME)).memory
+        for options in ({"name": NAME}, {"name": NAME, "sum_by": "donor"})
+    )
+    assert summed < 2e9 < plain

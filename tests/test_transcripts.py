@@ -2,14 +2,18 @@
 
 import subprocess
 
+import dcut
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from dcut import InputError
 from dcut.inputs.reading import read_table
 from dcut.inputs.sheet import Selection
 from dcut.inputs.sheet_reading import read_sheet
 from dcut.validation import parse_options
+from dcut.workflow.plan import plan_run
+from running import QUICK, assert_same_table, dcut_run, read_results, snakemake
 from studies import AS_READ, IDS, SHEET, assert_values, counts_of, frame_of, noted, study_of
 
 TITLES = {
@@ -139,3 +143,43 @@ def test_files_of_different_programs(tmp_path):
     (tmp_path / "T3.tsv").write_text("s.1\t1\nl.2\t2\nh.1\t3\nx.1\t4\n")
     with pytest.raises(InputError, match=r"C1.tsv gives lengths and TPM, but .*T3.tsv does not"):
         study_of(None, sheet)
+
+
+def test_the_map_is_an_input_of_the_workflow(tmp_path):
+    quantified(tmp_path).to_csv(tmp_path / "samples.csv")
+    config = {"samples": str(tmp_path / "samples.csv"), "reference": "control", "name": "c"}
+
+    def plan(path, text):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        return plan_run({**config, "out": str(tmp_path / "o"), "tx2gene": str(path)}, conda=False)
+
+    first, again, changed = (plan(tmp_path / "map", f"s.1,{gene}\n") for gene in "GGH")
+    assert first.work("c") == again.work("c") != changed.work("c")
+    assert str(tmp_path / "map") in first.declared_inputs("c")
+    with pytest.raises(InputError, match="would overwrite its input"):
+        plan(tmp_path / "o/c/results.tsv", "s.1,G\n")
+
+
+def test_the_three_interfaces_agree(data, tmp_path, monkeypatch):
+    """With `tx2gene`, `sum_by` and `subset` at once, and relative paths."""
+    (tmp_path / "in").symlink_to(data / "salmon_macrophage")
+    sheet = pd.read_table(tmp_path / "in/samples.tsv")
+    sheet = pd.concat([sheet.assign(day="01"), sheet.iloc[:1].assign(sample="later", day="1")])
+    sheet = sheet.assign(file="in/" + sheet["file"], library=sheet["line"] + sheet["condition"])
+    sheet.to_csv(tmp_path / "samples.csv", index=False)
+    options = {"samples": "samples.csv", "reference": "naive", "tx2gene": "in/tx2gene.tsv"}
+    options |= {"sum_by": "library", **QUICK}
+    config = yaml.safe_dump(options | {"out": "a"}) + "subset: {day: 01}\n"
+    (tmp_path / "config.yaml").write_text(config)
+    snakemake(tmp_path, "--configfile", "config.yaml", "--cores", "1")
+    dcut_run(cwd=tmp_path, out="b", subset="day=01", **options)
+    monkeypatch.chdir(tmp_path)
+    result = dcut.analyze(None, subset={"day": "01"}, **options)
+    assert result.table.index.str.startswith("ENSG").all()
+    for out in "ab":
+        table, summary = read_results(tmp_path / out / "IFNg_vs_naive")
+        assert_same_table(table, result.table)
+        assert (
+            sum("only the 6 where" in note or "no gene" in note for note in summary["notes"]) == 2
+        )

@@ -99,7 +99,7 @@ def _sheets(path: Path) -> dict[str, pd.DataFrame] | None:
             f"{path} is above the limit of {limits.MAX_WORKBOOK:,} bytes for workbooks."
         )
     try:
-        from python_calamine import CalamineError, SheetTypeEnum, SheetVisibleEnum
+        from python_calamine import SheetTypeEnum, SheetVisibleEnum
     except ImportError as error:  # beside a Snakemake without dcut
         raise InputError(f"{path} needs a package: pip install python-calamine.") from error
 
@@ -113,7 +113,9 @@ def _sheets(path: Path) -> dict[str, pd.DataFrame] | None:
                 and sheet.visible == SheetVisibleEnum.Visible
             ]
             return pd.read_excel(book, shown, header=None, dtype=object, na_filter=False)
-    except CalamineError as error:
+    except (KeyboardInterrupt, MemoryError):
+        raise
+    except BaseException as error:  # damage can make calamine panic, which is no Exception
         if ending[1].lower() == "xls":  # sequencing providers give this ending to text
             return None
         raise InputError(f"{path} cannot be read as a workbook: {error}.") from error

@@ -19,7 +19,7 @@ from typing import Any
 
 from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.errors import InputError
-from dcut.inputs.paths import expanded
+from dcut.inputs.paths import expanded, is_h5ad
 from dcut.options import FILE_OPTIONS, available_cores
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
@@ -27,7 +27,7 @@ from dcut.workflow.archives import is_whole, read_plain
 from dcut.workflow.chunks import chunk_names, finished_jobs, r_jobs
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings, with_example
 from dcut.workflow.folders import WORK, file_digest, protect_inputs, read_receipt
-from dcut.workflow.shape import Shape, guess_shape
+from dcut.workflow.shape import SUMMED_CELLS, Shape, guess_shape
 from dcut.workflow.sources import package_digest
 
 DISCOVERY_OPTIONS = ("fdr", "resolution", "false_positives")
@@ -113,7 +113,9 @@ class Plan:
         """The contrast's size: exact once it has been prepared, and until then a guess."""
         if record := self._record(contrast):
             return Shape(**record["shape"])
-        return guess_shape(self._tables) if self.module else self._guess
+        guess = guess_shape(self._tables) if self.module else self._guess
+        sliced = self.contrasts[contrast].sum_by and is_h5ad(self.settings.counts or "")
+        return min(guess, SUMMED_CELLS, key=lambda x: x.features * x.samples) if sliced else guess
 
     def environment(self, name: str) -> str:
         """The conda environment `python` or `r`."""

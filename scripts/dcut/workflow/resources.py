@@ -46,9 +46,9 @@ LONGEST_FIRST_TRY = 12 * 60
 
 
 def preparing(shape: Shape) -> Need:
-    """A few copies of the table's values, and the features' ids."""
+    """A few copies of the table's values, the features' ids, and the samples' distances."""
     values = shape.features * shape.samples
-    return Need(45 * values + 400 * shape.features, 0.3e-6 * values)
+    return Need(45 * values + 400 * shape.features + 50 * shape.samples**2, 0.3e-6 * values)
 
 
 def computing(shape: Shape, options: Options, attributes: list[str], labellings: int) -> Need:

@@ -29,6 +29,10 @@ class Shape:
     blocks: int = 1
 
 
+SUMMED_CELLS = Shape(60_000, 60_000, 500, labellings=1)
+"""Cells are summed a slice at a time, so their file's size says little about the memory needed."""
+
+
 def guess_shape(tables: Iterable[str]) -> Shape:
     """As if the tables stood side by side, every column were a sample and nothing filtered."""
     sizes = [_rows_and_columns(Path(table)) for table in tables]
