@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from dcut.analysis import conclude, prepare
 from dcut.attributes import compute_attributes, tool_versions
-from dcut.report.diagnostics import diagnose
 from dcut.validation import parse_options
 
 
@@ -13,7 +12,6 @@ def findings_of(counts, samples, **options):
     study, labellings = prepare(counts, samples, options)
     tables, notes = compute_attributes(study.experiment, labellings.rows, options)
     versions = {**tool_versions(options), "snakemake": "9.99"}
-    result, discovery = conclude(study, labellings, tables, notes, versions, options)
-    findings = diagnose(result, study, labellings, tables, discovery, options)
+    findings = conclude(study, labellings, tables, notes, versions, options).findings
     provenance = {"contrast": "contrast", "inputs": {"counts.tsv": "0" * 64}}
     return replace(findings, summary={**findings.summary, **provenance})

@@ -192,17 +192,20 @@ def test_smoke_preset_makes_everything_from_the_published_files(data, tmp_path):
     table = table.set_index(["setting", "method"])
     assert table.loc[("seqc_coh-4v4", DC), "true_calls"] > 400  # of 741
     assert table.loc[("montgomery-6v6-100-100", "voom"), "fdr"] < 0.2
-    assert table.loc[("montgomery-2v2-200-0", "calibrated"), "runs"] == 0
+    assert table.loc[("montgomery-2v2-200-0", "calibrated"), "runs"] == 2
     claims = pd.read_table(folder / "bei2016/smoke/claims.tsv").set_index("claim")
     assert claims.loc["Genes that a mixture fits better", "n"] == 5247
     assert claims.loc["It beats SAMseq at 0.05", "reproduces"] == "not run"
 
     thinning = pd.read_table(folder / "thinning/thinning.tsv").query("target == 0.05")
-    assert len(thinning) == 7
+    assert len(thinning) == 9
     # 600 genes are changed, and in this deep cohort every method finds most of them.
     assert thinning["true_calls"].between(300, 600).all()
-    signs = pd.read_table(folder / "thinning/contrasts.tsv").iloc[0]
-    assert signs["errors"] < 0.1 * signs["calls"]
+    real = (
+        pd.read_table(folder / "contrasts/pooled.tsv").query("target == 0.05").set_index("method")
+    )
+    assert {"plain_view", "adjusted_view", "sphered", "voom_storey", "deseq2"} < set(real.index)
+    assert (real.loc["calibrated", "gain"] > 1).all()
 
     snakemake(tmp_path, "benchmark", "--report=report.zip", *config)
     with zipfile.ZipFile(tmp_path / "report.zip") as report:

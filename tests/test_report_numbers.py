@@ -1,13 +1,16 @@
 """The report's account of the method, against separate analyses and against R."""
 
+import pickle
 import subprocess
 
 import dcut
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.report.numbers.geometry import Cutoff, Plane, Rule, permuted
-from dcut.report.numbers.lists import calls_by_target, lowest_targets
+from dcut.diagnostics.geometry import Plane, permuted
+from dcut.diagnostics.lists import calls_by_target
+from dcut.discovery.bei2016 import lowest_targets
+from dcut.discovery.outcome import two_sided
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reporting import findings_of
@@ -31,8 +34,9 @@ write.csv(data.frame(
 
 
 def calls(counts, samples, **options):
-    found = dcut.analyze(counts, samples, reference="control", cores=1, **options).summary["counts"]
-    return found["up"] + found["down"]
+    """Under `calibrated`, those of the adjusted view."""
+    table = dcut.analyze(counts, samples, reference="control", cores=1, **options).table
+    return table.get("view", table["call"]).isin(["adjusted", "both", "up", "down"]).sum()
 
 
 @pytest.mark.parametrize("method", ["calibrated", "bei2016"])
@@ -66,10 +70,15 @@ def test_the_drawn_boundary_is_the_one_that_made_the_calls(options):
 
     # Each feature's score is a·x + b·y for one of the lines, and it is called if beyond that line.
     sums, cutoffs = found.lines[:, :2] @ found.position, found.lines[:, 2:]
-    own = np.isclose(sums, findings.ranked("score"), atol=1e-4)
+    views = findings.table.get("view")
+    scores = findings.ranked("score") if views is None else found.scores
+    own = np.isclose(sums, scores, atol=1e-4)
     assert own.any(axis=0).all()
     beyond = (own & (sums / cutoffs > 1 - 1e-6)).any(axis=0)
-    np.testing.assert_array_equal(beyond, findings.calls != 0)
+    made = findings.calls != 0
+    if views is not None:
+        made = views.isin(["adjusted", "both"]).to_numpy()[found.ranked]
+    np.testing.assert_array_equal(beyond, made)
 
 
 @settings(max_examples=25, deadline=None, derandomize=True, database=None)
@@ -77,16 +86,25 @@ def test_the_drawn_boundary_is_the_one_that_made_the_calls(options):
 def test_two_axes_hold_any_weighted_sum(seed, attributes, features):
     random = np.random.default_rng(seed)
     tables = random.normal(size=(attributes, 6, features)).astype(np.float32)
-    weights = random.multinomial(4, np.ones(attributes) / attributes, 3) / 4
-    gains, factors = random.uniform(0.5, 2, 3), random.uniform(0.5, 2, (attributes, 6))
-    parts = random.integers(0, 3, features)
-    cutoffs = [Cutoff(part, sign, sign * 1.0) for part in range(3) for sign in (1, -1)]
-    rule = Rule(weights=weights, gains=gains, parts=parts, factors=factors, cutoffs=cutoffs)
-    null = permuted(Plane(rule, range(attributes)), tables, range(1, 6), np.arange(features))
-    scores = np.einsum("alf,al,fa,f->lf", tables, factors, weights[parts], gains[parts])[1:]
+    weights = random.multinomial(4, np.ones(attributes) / attributes) / 4
+    factors = random.uniform(0.5, 2, (attributes, 6))
+    plane = Plane(two_sided(weights, np.array([3.0, -1]), factors), range(attributes))
+    null = permuted(plane, tables, range(1, 6), np.arange(features))
+    scores = np.einsum("alf,al,a->lf", tables, factors, weights)[1:]
     np.testing.assert_allclose(null.ordered, np.sort(scores)[:, null.ranks], atol=1e-5)
     np.testing.assert_array_equal(null.beyond, (np.abs(scores) >= 1).sum(axis=1))
     assert null.cloud.shape == (2, 5 * features) and {0, features - 1} <= set(null.ranks)
+
+
+def test_analyze_gives_the_comparisons_of_the_report_and_can_be_pickled():
+    result = dcut.analyze(*small_study(1000), reference="control", permutations=20)
+    found = pickle.loads(pickle.dumps(result)).diagnostics
+    views = result.table["view"].value_counts()
+    assert found["calls_by_view"] == {
+        name: views.get(name, 0) + views["both"] for name in ("plain", "adjusted")
+    }
+    voom = found["plain_tools"]["voom"]
+    assert voom["both"] + voom["only_dcut"] == views.drop("none").sum()
 
 
 def test_bei2016_calls_every_feature_above_a_passing_one():

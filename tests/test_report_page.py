@@ -243,7 +243,7 @@ CASES = {
     "four features and no calls": (
         lambda: small_study(4),
         {"seed": 17, "filter": "none", "fdr": 0.001},
-        {"bei", "bh", "voom", "tmm", "deseq2", "ratios"},
+        {"storey", "voom", "tmm", "deseq2", "ratios"},
         ["None of the 4 tested", "No boundary", "None of these features", "too few", "seed 17"],
     ),
 }
@@ -270,7 +270,7 @@ def test_each_kind_of_analysis_says_what_was_done(browser, tmp_path, case):
             assert listed(tab) == counts["up"] + counts["down"] == int(tab.inner_text("#opposed a"))
         weights = np.array(tab.locator("#weights .bar").all_inner_texts(), float)
         assert weights.sum() == pytest.approx(
-            {"calibrated": 4, "bei2016": 2, "lai2010": 0}[findings.summary["method"]]
+            len(findings.weights) if findings.diagnostics.alone else 0
         )
 
 
@@ -283,9 +283,11 @@ def enlarged(findings, features, called):
     numeric = findings.table.select_dtypes("number").columns
     table = pd.DataFrame(random.lognormal(0, 2, (features, len(numeric))), ids, numeric)
     table["call"] = np.where(np.arange(features) < called, "up", "none")
+    table["view"] = np.where(np.arange(features) < called, "plain", "none")
     found = replace(
         findings.diagnostics,
         ranked=np.arange(features),
+        scores=random.normal(size=features),
         position=random.normal(size=(2, features)),
         plain={"voom": random.uniform(size=features), "DESeq2": random.uniform(size=features)},
     )
@@ -344,22 +346,21 @@ def test_the_paragraph_credits_r_only_where_r_ran(marked_up, tmp_path):
 def test_the_paragraph_says_what_the_default_method_weighted_and_assumed(marked_up):
     findings, path = marked_up
     text, details = source_of(path), findings.summary["discovery"]
-    assert all(fold["sphered"] == 1 for fold in details["weights"].values())
-    assert "All weight in the score went to sphered." in text
-    assert f"share of unchanged features ({details['pi0']:.3g})" in text
-    assert "“batch” as a blocking factor" in text
-    assert "rotation test" not in text and "positive counts" not in text
+    weighted = [name for name, weight in details["adjusted"]["weights"].items() if weight]
+    said = text.partition("all weight went to ")[2].partition(".")[0]
+    assert said.replace(" and ", ", ").split(", ") == weighted
+    assert f"share of unchanged features of {details['adjusted']['pi0']:.3g}" in text
+    assert f"a weight of {details['plain']['share']:.3g}" in text
+    assert "“batch” as a blocking factor" in text and "positive counts" not in text
 
 
-def test_a_broad_change_is_in_the_paragraph_and_explains_the_attributes_alone(dataset, tmp_path):
-    study, options = dataset("pasilla"), {"reference": "untreated", "attributes": "voom,sphered"}
-    findings = findings_of(*study, **options)
+def test_a_design_without_permutations_has_a_report(tmp_path):
+    counts, samples = small_study()
+    samples = samples.iloc[[0, 1, 2, -3, -2, -1]].assign(batch=list("aabbcc"))
+    findings = findings_of(counts, samples, block="batch")
+    assert findings.summary["labellings"]["available"] == 0
     text = source_of(written(findings, tmp_path))
-    assert findings.broad and "a rotation test (p = " in text
-    assert "share of unchanged features" not in text and "blocking factor" not in text
-    for name, assumed in (("voom", True), ("sphered", False)):
-        assert findings_of(*study, **{**options, "attributes": name}).broad == assumed
-    assert "Alone, sphered did not pass" in text
+    assert "tested in one way" in text and "Discriminant-Cut" not in text
 
 
 def test_the_paragraph_names_the_size_factors_of_a_sparse_table(tmp_path):

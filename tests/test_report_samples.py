@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut.design import Design
+from dcut.diagnostics.sample_checks import check_samples
 from dcut.preparation import similarity, suspects
 from dcut.preparation.study import load_study
-from dcut.report.sample_checks import check_samples
 from dcut.validation import parse_options
 from running import small_study
 from scipy.spatial.distance import pdist, squareform

@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 from dcut.attributes import sphered
-from dcut.attributes.covariance import fit_covariance
+from dcut.attributes.covariance import feature_correlation, fit_covariance
 from dcut.design import Design
-from dcut.discovery.breadth import measure_breadth
 from dcut.experiment import Experiment
 from scipy import stats
 
@@ -63,10 +62,27 @@ def test_constant_features_are_undefined_and_few_features_work():
     np.testing.assert_array_equal(np.isfinite(z), np.arange(12) != 3)
 
 
-def test_the_rotation_test_is_uniform_under_hidden_factors_and_sees_a_broad_change():
-    labels = np.arange(8) < 4
-    drawn = [factor_model(seed, 500, 8)[0] for seed in range(100)]
-    pvalues = [measure_breadth(experiment_of(values, labels), 0).pvalue for values in drawn]
-    assert stats.kstest(pvalues, "uniform").pvalue > 0.01
-    changed = drawn[0] + np.outer(np.resize([12, -12, 0, 0], 500), labels)
-    assert measure_breadth(experiment_of(changed, labels), 0).pvalue < 0.01
+def test_widening_discounts_hidden_factors_and_few_changes_but_sees_a_broad_one():
+    labels = np.arange(12) < 6
+    drawn = [factor_model(seed, 1000, 12)[0] for seed in range(30)]
+    null = [sphered.widening(experiment_of(values, labels)) for values in drawn]
+    assert np.median(null) == pytest.approx(1, abs=0.15)
+    few, broad = np.zeros(1000), np.random.default_rng(0).normal(0, 3, 1000)
+    few[:50] = np.resize([20, -20], 50)
+    after = [
+        sphered.widening(experiment_of(drawn[0] + np.outer(e, labels), labels))
+        for e in (few, broad)
+    ]
+    assert after[0] == pytest.approx(null[0], rel=0.1)
+    assert after[1] > 2 * null[0]
+
+
+@pytest.mark.parametrize("correlation", [0, 0.2, 0.5])
+def test_the_correlation_between_features_is_recovered_whatever_the_groups_do(correlation):
+    random, labels = np.random.default_rng(3), np.arange(200) < 100
+    factor = stats.zscore(random.normal(size=200))
+    shared = np.outer(random.choice([-1, 1], 1000), factor) * np.sqrt(correlation)
+    values = shared + random.normal(size=(1000, 200)) * np.sqrt(1 - correlation)
+    values += np.outer(random.normal(0, 5, 1000), labels)
+    found = feature_correlation(experiment_of(values, labels))
+    assert found == pytest.approx(correlation, abs=0.02)

@@ -13,5 +13,6 @@ include: "lai2010.smk"
 rule benchmark:
     input:
         thinning=rules.benchmark_thinning.input,
+        contrasts=rules.benchmark_contrasts.output,
         tags=rules.benchmark_tags.input,
         paper=rules.benchmark_bei2016.input if BENCHMARK.preset else [],

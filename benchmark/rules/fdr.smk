@@ -1,15 +1,16 @@
 # Needs the cohorts. Makes the tables of docs/benchmark.md.
 
-from dcut_benchmark.fdr.plan import batches
+from dcut_benchmark.fdr.plan import batches, contrast_files, contrast_signals
 
 THINNING = f"{BENCHMARK.folder}/thinning"
+CONTRASTS = f"{BENCHMARK.folder}/contrasts"
+PEERS_ENV = str(HOME / "benchmark/envs/peers.yaml")
 THINNING_CONFIG = BENCHMARK.thinning
 
 
 rule benchmark_thinning:
     input:
         thinning=f"{THINNING}/thinning.tsv",
-        contrasts=f"{THINNING}/contrasts.tsv",
 
 
 rule score_thinning_runs:
@@ -20,7 +21,7 @@ rule score_thinning_runs:
     log:
         f"{THINNING}/logs/{{setting}}.{{method}}.{{start}}-{{stop}}.log",
     conda:
-        lambda w: str(HOME / "benchmark/envs/peers.yaml") if w.method == "peers" else PYTHON_ENV
+        lambda w: PEERS_ENV if w.method == "peers" else PYTHON_ENV
     resources:
         mem_mb=2000,
         runtime=60,
@@ -47,21 +48,42 @@ rule compare_thinning_runs:
         "../scripts/fdr_compare.py"
 
 
-rule check_contrast_signs:
+rule score_contrast_runs:
     input:
-        lambda w: [BENCHMARK.dataset(s.partition("-")[0]) for s in THINNING_CONFIG["contrasts"]],
+        lambda w: BENCHMARK.dataset(w.family.partition("-")[0]),
     output:
-        report(f"{THINNING}/contrasts.tsv", category="True FDR", labels={"table": "real contrasts"}),
+        f"{CONTRASTS}/runs/{{family}}.{{who}}.tsv",
     log:
-        f"{THINNING}/logs/contrasts.log",
+        f"{CONTRASTS}/logs/{{family}}.{{who}}.log",
+    conda:
+        lambda w: PEERS_ENV if w.who == "peers" else PYTHON_ENV
+    resources:
+        mem_mb=2000,
+        runtime=120,
+    params:
+        signals=lambda w: contrast_signals(THINNING_CONFIG, w.who),
+        seed=int(THINNING_CONFIG["seed"]),
+    script:
+        "../scripts/fdr_contrast_score.py"
+
+
+rule benchmark_contrasts:
+    input:
+        [f"{CONTRASTS}/runs/{file}" for file in contrast_files(THINNING_CONFIG)],
+    output:
+        [
+            report(f"{CONTRASTS}/{name}.tsv", category="True FDR", labels={"table": title})
+            for name, title in (
+                ("studies", "real contrasts"),
+                ("pooled", "real contrasts, pooled"),
+            )
+        ],
+    log:
+        f"{CONTRASTS}/logs/compare.log",
     conda:
         PYTHON_ENV
     resources:
-        mem_mb=2000,
-        runtime=60,
-    params:
-        settings=THINNING_CONFIG["contrasts"],
-        runs=int(THINNING_CONFIG["peer_runs"]),
-        seed=int(THINNING_CONFIG["seed"]),
+        mem_mb=4000,
+        runtime=20,
     script:
-        "../scripts/fdr_contrast_signs.py"
+        "../scripts/fdr_contrast_compare.py"

@@ -1,6 +1,8 @@
 """One contrast, in this process."""
 
 import logging
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -12,13 +14,14 @@ from dcut.attributes import (
     tool_versions,
 )
 from dcut.attributes.table import AttributeTable
+from dcut.diagnostics.gathering import diagnose
 from dcut.discovery import load_method
-from dcut.discovery.outcome import Discovery
 from dcut.inputs.reading import Source
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study, load_study
-from dcut.results import Result, build_result
+from dcut.results import Result
+from dcut.tabulation import tabulate
 from dcut.validation import parse_options
 
 __all__ = ["Result", "analyze", "conclude", "prepare"]
@@ -55,7 +58,7 @@ def analyze(counts: Source | None, samples: Source | None = None, **options: Any
         study, labellings = prepare(counts, samples, settings)
         versions = tool_versions(settings)
         tables, notes = compute_attributes(study.experiment, labellings.rows, settings)
-        return conclude(study, labellings, tables, notes, versions, settings)[0]
+        return conclude(study, labellings, tables, notes, versions, settings)
 
 
 def prepare(
@@ -76,11 +79,14 @@ def conclude(
     warnings: list[str],
     versions: dict[str, str],
     options: Options,
-) -> tuple[Result, Discovery]:
+) -> Result:
     """Everything after the attributes. Their order and that of their warnings has no effect."""
     tables = {name: tables[name] for name in named_attributes(options)}
     discovery = load_method(options).discover(study.experiment, labellings, tables, options)
     for note in (*study.notes, *discovery.notes):
         logger.warning("%s", note)
     notes = [*study.notes, *sorted(set(warnings)), *discovery.notes]
-    return build_result(study, labellings, tables, discovery, options, notes, versions), discovery
+    table, summary = tabulate(study, labellings, tables, discovery, options, notes, versions)
+    named = replace(options, attributes=tuple(tables))  # a user's function may not be picklable
+    later = partial(diagnose, table, summary, study, labellings, tables, discovery, named)
+    return Result(table, summary, later)

@@ -1,21 +1,14 @@
 """Every option, once: the config schema, the flags and the keywords follow from `Options`."""
 
+import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from dcut.attribute_registry import R_ATTRIBUTES
+from dcut.method_registry import METHODS
 
-DEFAULT_ATTRIBUTES = {
-    ("calibrated", "counts"): ("voom", "ranksum", "deseq2", "sphered"),
-    ("calibrated", "continuous"): ("limma", "ranksum", "sphered"),
-    ("bei2016", "counts"): ("voom", "ranksum", "deseq2"),
-    ("bei2016", "continuous"): ("limma", "ranksum", "sam_t"),
-    ("lai2010", "counts"): ("limma",),
-    ("lai2010", "continuous"): ("limma",),
-}
-DEFAULT_PERMUTATIONS = {"calibrated": 60, "bei2016": 100, "lai2010": 100}
 FILE_OPTIONS = ("tx2gene", "controls")
 """Options that name a file of the user's, which the workflow then tracks and protects."""
 
@@ -132,19 +125,25 @@ class Options:
         """Whether any attribute is computed by R."""
         return self.engine == "r" and any(name in R_ATTRIBUTES for name in self.attributes or ())
 
+    def weightings(self) -> int:
+        """The number of combinations of the attributes that the method searches."""
+        count = len(self.attributes or ())
+        return math.comb(
+            (METHODS[self.method].resolution or self.resolution) + count - 1, count - 1
+        )
+
     def resolved(self) -> "Options":
         """The same options with every dependent default filled in."""
-        tags = self.method == "lai2010" and self.data_type == "counts"
-        scaling: Any = "total" if tags else "standard" if self.data_type == "counts" else "none"
+        method, counts = METHODS[self.method], self.data_type == "counts"
+        scaling: Any = method.normalization if counts else "none"
         return replace(
             self,
-            filter=self.filter or ("range" if tags else "expressed"),
+            filter=self.filter or (method.filter if counts else "expressed"),
             normalization=self.normalization or ("standard" if self.controls else scaling),
-            other_groups=self.other_groups
-            or ("share" if self.method == "calibrated" else "ignore"),
-            attributes=self.attributes or DEFAULT_ATTRIBUTES[self.method, self.data_type],
+            other_groups=self.other_groups or ("share" if method.any_design else "ignore"),
+            attributes=self.attributes or method.attributes[self.data_type],
             engine=self.engine or "native",
-            permutations=self.permutations or DEFAULT_PERMUTATIONS[self.method],
+            permutations=self.permutations or method.permutations,
             cores=self.cores or available_cores(),
         )
 

@@ -1,21 +1,14 @@
-"""The table and the summary of one contrast."""
+"""What `dcut.analyze` returns."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
-from dcut.arrays import Floats
-from dcut.attributes.table import AttributeTable
-from dcut.discovery.outcome import Discovery
-from dcut.options import Options
-from dcut.preparation.labellings import Labellings
-from dcut.preparation.study import Study
-from dcut.versions import python_versions
-
-FORMAT_VERSION = 1
-"""Raised when a key of the summary or a column of the table is removed or changes its meaning."""
+from dcut.diagnostics.findings import Findings
 
 
 @dataclass(frozen=True)
@@ -24,84 +17,16 @@ class Result:
 
     table: pd.DataFrame
     summary: dict[str, Any]
+    _diagnose: Callable[[], Findings] = field(repr=False, compare=False)
 
+    @cached_property
+    def findings(self) -> Findings:
+        """All that the report shows. It takes about as long as the analysis, on first use."""
+        with threadpool_limits(1, "blas"):
+            return self._diagnose()
 
-def build_result(
-    study: Study,
-    labellings: Labellings,
-    tables: dict[str, AttributeTable],
-    discovery: Discovery,
-    options: Options,
-    notes: list[str],
-    versions: dict[str, str],
-) -> Result:
-    """Put the tested features back among all features, and record how they were called."""
-    table = _table(study, tables, discovery)
-    groups = study.experiment.design.groups
-    samples = np.array(study.samples, dtype=object)
-    settings = {field.name: getattr(options, field.name) for field in fields(options)}
-    del settings["cores"]  # it has no effect on the result
-    settings.update(reference=study.reference, treatment=study.treatment, attributes=list(tables))
-    summary = {
-        "format_version": FORMAT_VERSION,
-        **settings,
-        "counts": {
-            "features": len(table),
-            "filtered": len(table) - len(study.tested),
-            "tested": len(study.tested),
-            "up": int(np.sum(discovery.calls > 0)),
-            "down": int(np.sum(discovery.calls < 0)),
-        },
-        "samples": {
-            "reference": samples[groups == 0].tolist(),
-            "treatment": samples[groups == 1].tolist(),
-        },
-        "model": study.model,
-        "size_factors": dict(zip(samples, study.experiment.size_factors.tolist(), strict=True)),
-        "labellings": {
-            "permuted": len(labellings.rows) - 1,
-            # Beyond 2^53 a JSON reader may not hold the number exactly.
-            "available": min(labellings.available, 2**53),
-            "mirrored": labellings.mirrored,
-        },
-        "discovery": discovery.details,
-        "notes": [*notes, *_undefined(tables, discovery)],
-        "versions": {**python_versions(), **versions},
-    }
-    return Result(table, summary)
-
-
-def _table(study: Study, tables: dict[str, AttributeTable], discovery: Discovery) -> pd.DataFrame:
-    def spread(values: Floats) -> Floats:
-        column = np.full(len(study.features), np.nan)
-        column[study.tested] = values
-        return column
-
-    call = np.full(len(study.features), "filtered", dtype=object)
-    call[study.tested] = np.array(["down", "none", "up"], dtype=object)[discovery.calls + 1]
-    columns = {
-        **{name: spread(table.observed) for name, table in tables.items()},
-        "score": spread(discovery.score),
-        "pvalue": spread(discovery.pvalue),
-        "padj": spread(discovery.padj),
-        "call": call,
-    }
-    features = study.features
-    for name in columns.keys() & set(features.columns):
-        renamed = f"input_{name}"
-        while renamed in features.columns or renamed in columns:
-            renamed = f"input_{renamed}"
-        features = features.rename(columns={name: renamed})
-    return features.assign(**columns)
-
-
-def _undefined(tables: dict[str, AttributeTable], discovery: Discovery) -> list[str]:
-    """Their call is `none`, which would otherwise read as "tested, and found unchanged"."""
-    unscored = np.isnan(discovery.score)
-    if not unscored.any():
-        return []
-    names = [name for name, table in tables.items() if np.isnan(table.observed[unscored]).any()]
-    return [
-        f"{unscored.sum():,} of {len(unscored):,} tested features have no score and cannot be "
-        f"called, because a statistic ({', '.join(names or tables)}) is undefined for them."
-    ]
+    @property
+    def diagnostics(self) -> dict[str, Any]:
+        """The calls of the plain tools, of each view and of each attribute alone, and the suspect
+        samples: what the workflow adds to `summary.json` under this name."""
+        return dict(self.findings.summary["diagnostics"])

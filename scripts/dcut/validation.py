@@ -18,6 +18,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from dcut.attribute_registry import ATTRIBUTES, attribute_of
 from dcut.errors import InputError
+from dcut.method_registry import METHODS
 from dcut.options import COLUMNS_OPTIONS, Options
 
 BOUNDS = {
@@ -51,10 +52,11 @@ def parse_options(given: Mapping[str, Any]) -> Options:
             raise InputError(f"Option `{name}` adds up counts, but `data_type` is continuous.")
     if options.data_type == "counts" and options.transform == "log2":
         raise InputError("Counts are tested as they are; `transform` needs `data_type` continuous.")
-    if options.method == "lai2010" and count > 1:
-        raise InputError(f"Method lai2010 uses one attribute, but `attributes` names {count}.")
-    weightings = math.comb(options.resolution + count - 1, count - 1)
-    if options.method == "bei2016" and weightings > MAX_WEIGHTINGS:
+    if count > 1 and not METHODS[options.method].combines:
+        raise InputError(
+            f"Method {options.method} uses one attribute, but `attributes` names {count}."
+        )
+    if (weightings := options.weightings()) > MAX_WEIGHTINGS:
         raise InputError(
             f"{count} attributes at `resolution` {options.resolution} make {weightings:,} "
             f"weightings to search, and the limit is {MAX_WEIGHTINGS:,}."

@@ -25,7 +25,9 @@ bei2016:
       runs: {bei2016: 2, calibrated: 2, poissonseq: 2}
 thinning:
   settings: [yeast48-6v6-both]
-  contrasts: [tcga_kirc_1000-6v6-real]
+  contrasts: [yeast48-3v3]
+  signals: {real: 2}
+  contrast_peer_runs: 1
   runs: 1
   peer_runs: 1
 tags:

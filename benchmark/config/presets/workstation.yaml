@@ -80,6 +80,7 @@ bei2016:
       runs: {bei2016: 100, calibrated: 100, voom: 50, samseq: 10}
 thinning:
   kept_peers: benchmark/config/thinning_peers.tsv.gz
+  contrast_peer_runs: 0
 tags:
   size: 0.2
   slow_runs: 10

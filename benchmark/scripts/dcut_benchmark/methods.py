@@ -34,11 +34,12 @@ class Analysis:
         tables = {name: self.tables[name] for name in attributes or self.tables}
         if self.options.method == "bei2016":  # its boundary depends on the target
             calls = bei2016.calls_at(self.labellings, tables, self.options, list(targets))
-            return [self._spread(np.where(called != 0, 0.0, np.nan)) for called in calls]
+            return [self.spread(np.where(called != 0, 0.0, np.nan)) for called in calls]
         found = self.method.discover(self.experiment, self.labellings, tables, self.options)
-        return [self._spread(found.padj)] * len(targets)
+        return [self.spread(found.padj)] * len(targets)
 
-    def _spread(self, tested: Floats) -> Floats:
+    def spread(self, tested: Floats) -> Floats:
+        """Values of the tested features among all features, with NaN for the others."""
         values = np.full(self.features, np.nan)
         values[self.kept] = tested
         return values

@@ -24,7 +24,7 @@ from dcut.validation import is_custom
 Spec = str | Callable[..., Any]
 """An entry of the option `attributes`: a name, a function, or "file.py:function"."""
 
-RESERVED = ("feature", "baseMean", "log2FoldChange", "score", "pvalue", "padj", "call")
+RESERVED = ("feature", "baseMean", "log2FoldChange", "score", "pvalue", "padj", "call", "view")
 SMALL_TABLE = 2**21  # values
 
 

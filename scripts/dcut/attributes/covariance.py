@@ -1,6 +1,6 @@
 """How samples co-vary across features, estimated without the labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -113,3 +113,22 @@ def fit_covariance(values: Floats, design: Design) -> Covariance:
         axes, spectrum = basis @ rotation, variances[:rank] / rests[rank]
         distances = energy + (scores @ rotation) ** 2 @ (1 / spectrum - 1)
     return Covariance(axes, spectrum, dimensions)
+
+
+def feature_correlation(experiment: Experiment) -> float:
+    """The root mean square correlation between features within the groups (Efron 2007).
+
+    Residuals on d degrees of freedom have a mean squared correlation of 1/d by chance alone. The
+    sum over all pairs of unit rows X is |XᵀX|², less the diagonal.
+    """
+    design, step = experiment.design, len(experiment.values) // MAX_FITTED + 1
+    some = replace(experiment, values=experiment.values[::step]).transformed()
+    rows, tested = design.without_nuisance(some), design.without_nuisance(design.tested)
+    rows -= np.outer(rows @ tested / (tested @ tested), tested)
+    lengths = np.linalg.norm(rows, axis=1)
+    varying = lengths > 1e-9 * np.abs(some).max(axis=1)
+    rows, df = rows[varying] / lengths[varying, None], design.residual_df()
+    if df < 2 or len(rows) < 2:
+        return 1.0
+    mean = (np.square(rows.T @ rows).sum() - len(rows)) / (len(rows) * (len(rows) - 1))
+    return float(np.sqrt(max(mean * df - 1, 0) / (df - 1)))

@@ -78,17 +78,19 @@ def _borrowing_test(experiment: Experiment) -> PlainTest:
 
 def _fit(part: Experiment, study: Experiment) -> Fit:
     """Of the study's samples or its compared ones. voom's trend takes two features with reads."""
-    if part.data_type != "counts":
-        return limma.model(part)(part.design.tested)
-    if np.count_nonzero(part.values.any(axis=1)) < 2:
-        fit = limma.model(part)(part.design.tested)
-        return fit._replace(
-            effects=fit.effects / np.log(2), variances=fit.variances / np.log(2) ** 2
+    counts, tested = part.data_type == "counts", part.design.tested
+    if counts and np.count_nonzero(part.values.any(axis=1)) >= 2:
+        sizes = voom.library_sizes(study)
+        model, unit = (
+            voom.model(part, sizes if part is study else sizes[study.design.compared]),
+            1.0,
         )
-    sizes = voom.library_sizes(study)
-    return voom.model(part, sizes if part is study else sizes[study.design.compared])(
-        part.design.tested
-    )
+    else:
+        model, unit = limma.model(part), np.log(2) if counts else 1.0
+    if tested[0]:  # so that swapping the groups flips the sign exactly
+        tested, unit = ~tested, -unit
+    fit = model(tested)
+    return fit._replace(effects=fit.effects / unit, variances=fit.variances / unit**2)
 
 
 def _moderated(fit: Fit, expected: Floats) -> PlainTest:

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Protocol, cast
 
+from dcut.arrays import Floats
 from dcut.attributes.table import AttributeTable
 from dcut.discovery.outcome import Discovery
 from dcut.experiment import Experiment
@@ -24,6 +25,15 @@ class Method(Protocol):
         options: Options,
     ) -> Discovery:
         """Call features from the attributes of those labellings."""
+
+    def alone(
+        self,
+        experiment: Experiment,
+        labellings: Labellings,
+        tables: dict[str, AttributeTable],
+        options: Options,
+    ) -> dict[str, Floats]:
+        """For each attribute, `Discovery.called_from` if it stood in place of the combination."""
 
 
 def load_method(options: Options) -> Method:

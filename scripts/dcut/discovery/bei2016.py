@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Ints
+from dcut.arrays import Floats, Ints
 from dcut.attributes.table import AttributeTable
 from dcut.discovery.boundary import DOWN, UP, Boundary, Ranking, expected_false_positives, search
 from dcut.discovery.evidence import Evidence
-from dcut.discovery.outcome import Discovery
+from dcut.discovery.outcome import Cutoff, Discovery, Rule
 from dcut.discovery.weights import weight_grid
 from dcut.errors import InputError
 from dcut.experiment import Experiment
@@ -56,6 +56,8 @@ def discover(
         [side == UP, side == DOWN], [up.ranking.scores, -down.ranking.scores]
     )
     padj[defined] = np.select([side == UP, side == DOWN], rates, 1.0).clip(max=1)
+    called_from = lowest_targets(padj, score)
+    padj = _above_zero(padj, score, up.ranking.evidence)
 
     def described(boundary: Boundary) -> dict[str, Any]:
         return _describe(boundary, list(tables), options.false_positives)
@@ -74,9 +76,39 @@ def discover(
         "recalibrated": recalibrated,
         "undefined": int((~defined).sum()),
     }
-    return Discovery(
-        score=score, pvalue=pvalue, padj=padj, calls=_calls(up, down), details=details, notes=notes
+    finals = {UP: up.final, DOWN: down.final}
+    rule = Rule(
+        parts=["up", "down"],
+        weights=np.array([final.weights for final in finals.values()]),
+        cutoffs=[
+            Cutoff(part, direction, final.cutoff)
+            for part, (direction, final) in enumerate(finals.items())
+            if final.cutoff is not None
+        ],
     )
+    return Discovery(
+        score=score,
+        pvalue=pvalue,
+        padj=padj,
+        calls=_calls(up, down),
+        called_from=called_from,
+        rule=rule,
+        details=details,
+        notes=notes,
+    )
+
+
+def alone(
+    experiment: Experiment,
+    labellings: Labellings,
+    tables: dict[str, AttributeTable],
+    options: Options,
+) -> dict[str, Floats]:
+    """The whole method again, on the same labellings, with each attribute."""
+    return {
+        name: discover(experiment, labellings, {name: table}, options).called_from
+        for name, table in tables.items()
+    }
 
 
 def calls_at(
@@ -87,6 +119,27 @@ def calls_at(
 ) -> list[Ints]:
     """The calls of `discover` at each target FDR, in far less time than separate runs take."""
     return [_calls(up, down) for up, down in _sides(labellings, tables, options, targets)]
+
+
+def lowest_targets(rates: Floats, score: Floats) -> Floats:
+    """A feature is called if the estimated FDR at its own score, or at any weaker score of its
+    direction, is strictly below the target."""
+    lowest = np.full(len(rates), np.nan)
+    for side in (score > 0, score < 0):
+        weakest_first = np.flatnonzero(side)[np.argsort(np.abs(score[side]))]
+        lowest[weakest_first] = np.minimum.accumulate(rates[weakest_first])
+    return np.asarray(np.nextafter(lowest, 2))
+
+
+def _above_zero(rates: Floats, score: Floats, evidence: Evidence) -> Floats:
+    """An estimate of 0 only says that the labellings are too few to see a false positive. It
+    becomes the least that they can show: one, in all labellings, among that direction's zeros."""
+    labellings = len(evidence.permuted[0]) * (1 + evidence.mirrored)
+    rates = rates.copy()
+    for side in (score > 0, score <= 0):
+        zero = side & (rates == 0)
+        rates[zero] = 1 / (labellings * max(int(zero.sum()), 1))
+    return rates
 
 
 def _searched(labellings: Labellings, options: Options) -> int:

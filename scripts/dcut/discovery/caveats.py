@@ -1,59 +1,27 @@
 """What `calibrated` tells the user about the limits of a list."""
 
-import numpy as np
-
-from dcut.discovery.breadth import Breadth
-from dcut.discovery.calibration import with_reserve
-
-SUGGESTIVE = 0.1  # a p-value of the rotation test
-
+BROAD = (
+    "The groups differ in a large share of the features. An unrecorded batch that coincides with "
+    "the groups would look the same, so check that there is none."
+)
 UNMEASURED = (
     "The FDR was measured with `sphered` among the attributes. Without it, hidden factors can "
     "raise the FDR of small experiments above the target; see docs/calibrated.md."
 )
-WITHOUT_SPHERED = (
-    "The groups differ in a factor that also varies within them, as the purity of tumours does. "
-    "`sphered` would remove that difference, so it was given no weight."
-)
 
 
-def broad_change(breadth: Breadth, fdr: float) -> str:
-    """For a list that assumes a broad change."""
-    note = (
-        "A large share of the features differs between the groups. An unrecorded batch that "
-        "coincides with the groups would look the same, so check that there is none."
-    )
-    if breadth.doubt > fdr:
-        note += (
-            f" These samples cannot rule that out at an FDR below {breadth.doubt:.3f}, so the "
-            "general change goes unreported, and the list may be short or empty."
-        )
-    return note
+def plain_only(needed: str, data_type: str) -> str:
+    """For a list without the adjusted view."""
+    tool = "voom" if data_type == "counts" else "limma"
+    return f"Only {tool}'s test was used. Combining the attributes takes {needed}."
 
 
-def unproven_change(breadth: Breadth) -> list[str]:
-    """For an empty list that assumes none."""
-    if breadth.pvalue > SUGGESTIVE:
+def few_replicates(df: int, fdr: float) -> list[str]:
+    """Where the benchmark shows that neither this method nor voom keeps to the target."""
+    if df > 4 or (df > 2 and fdr >= 0.05):
         return []
     return [
-        f"The groups differ overall more than most random splits would (p = {breadth.pvalue:.2g}), "
-        "but these samples cannot tell a broad change from a hidden factor that happens to follow "
-        "the groups. Tools that ignore such factors may call many features here."
+        f"With {df} residual degree{'s' * (df > 1)} of freedom, a hidden factor coincides with the "
+        f"groups so often that the true FDR can exceed the target of {fdr:g}, as it does for voom. "
+        "Confirm the calls in further samples."
     ]
-
-
-def short_lists(permutations: int, available: int, features: int, fdr: float) -> list[str]:
-    """Say so if short lists cannot reach the target, however clear their features are."""
-    best = with_reserve(1 / (permutations * np.arange(1, features + 1)), permutations)
-    shortest = int(np.count_nonzero(best > fdr)) + 1
-    if shortest == 1:
-        return []
-    reach = (
-        f"no list of these {features:,} features can reach FDR {fdr:g}, so this one is empty by "
-        "construction"
-        if shortest > features
-        else f"a list at FDR {fdr:g} needs about {shortest:,} features or more, so fewer changes "
-        "than that go unreported, however clear"
-    )
-    remedy = "More `permutations`" if permutations < available else "More samples"
-    return [f"With {permutations} permuted labellings, {reach}. {remedy} would lift this limit."]

@@ -1,102 +1,59 @@
-"""Learning the weighted sum of attributes that finds the most features, by cross-fitting."""
+"""Discriminant-Cut: the weighted sum of attributes that finds the most features."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints, Singles
-from dcut.discovery.tails import level_size, tail_counts_of_sums
+from dcut.arrays import Floats, Singles
+from dcut.discovery.tails import tail_counts_of_sums
 from dcut.discovery.weights import weight_grid
+from dcut.method_registry import METHODS
 from dcut.threads import thread_map
 
-FOLDS = 4
-RESOLUTION = 4
-SEARCH_LABELLINGS = 20
-SEARCH_LEVELS = (0.01, 0.05, 0.1)
-DIGITS = 6
-# Other weights must beat the favourite's calls, summed over SEARCH_LEVELS, by MARGIN_CALLS and by a
-# share MARGIN / labellings: the fewer the labellings, the more a lead owes to chance.
-MARGIN, MARGIN_CALLS = 6, 20
-MATCHED_TAIL = 0.005  # share of permuted scores at which different weights are put on one scale
-MATCHED_SIZE = 2.807  # the two-sided normal quantile of that share
+SEARCH_FDR = 0.05  # whatever the target, so that `padj` does not depend on it
+SEARCH_LABELLINGS, DIGITS = 20, 6  # these two only save time
 
 
-@dataclass(frozen=True)
-class Combination:
-    """A feature's score in a labelling is Σ weight × factor × value, times its fold's gain.
+def scale_factors(table: Singles) -> Floats:
+    """For each labelling, 1 over its spread, or over the permuted ones' median if that is larger.
 
-    `weights` is folds × attributes, `factors` attributes × labellings, and `calls` the objective.
+    Hidden factors widen all statistics of some labellings. None is scaled up, which would lift its
+    tied top ranks above those of the others. The spread is (mean √|x|)², which few large values
+    hardly move, and is 1 for normal scores.
     """
-
-    weights: Floats
-    factors: Floats
-    gains: Floats
-    calls: float
-
-    def scores(self, tables: list[Singles], folds: Ints) -> Singles:
-        """Labellings × features."""
-        scores = np.zeros(tables[0].shape, np.float32)
-        for table, weights, factors in zip(tables, self.weights.T, self.factors, strict=True):
-            if weights.any():
-                by_feature = (weights * self.gains)[folds].astype(np.float32)
-                for target, row, factor in zip(scores, table, factors, strict=True):
-                    target += _finite(row, factor) * by_feature
-        return scores
+    roots = np.sqrt(np.abs(table))
+    finite = np.isfinite(roots)
+    means = roots.sum(axis=1, where=finite, dtype=float) / np.maximum(finite.sum(axis=1), 1)
+    spreads = np.where(means > 0, (means / 0.8222) ** 2, 1)
+    return np.asarray(1 / np.maximum(spreads, np.median(spreads[1:])))
 
 
-def learn(
-    tables: list[Singles],
-    factors: Floats,
-    folds: Ints,
-    favourite: int | None,
-    cores: int,
-    *,
-    without: int | None = None,
-) -> Combination:
-    """For each fold, the weights with the most calls among the other folds' features.
-
-    No feature helps to choose its own weights. The attribute `favourite` is used alone unless other
-    weights are clearly better, since the best of many equal candidates owes its lead to chance.
-    The attribute `without` gets no weight.
-    """
-    grid = weight_grid(len(tables), RESOLUTION)
-    if without is not None:
-        grid = grid[grid[:, without] == 0]
-    rows = min(len(tables[0]), 1 + SEARCH_LABELLINGS)
-
-    def count(fold: int) -> Floats:
-        """Weights × (true, permuted) × levels."""
-        members = np.flatnonzero(folds == fold)
-        values = np.array(
-            [
-                _finite(t[:rows].take(members, axis=1), f[:rows, None])
-                for t, f in zip(tables, factors, strict=True)
-            ]
-        )
-        parts = values[:, 0], values[:, 1:]
-        return np.stack([tail_counts_of_sums(part, grid, DIGITS) for part in parts], axis=1)
-
-    counts = np.array(list(thread_map(count, range(FOLDS), cores)))
-    total = counts.sum(axis=0)
-    true, permuted = np.moveaxis(total - counts, 2, 0)
-    calls = sum(
-        np.where(1 + permuted <= level * (rows - 1) * true, true, 0).max(axis=-1)
-        for level in SEARCH_LEVELS
-    )
-    merit = np.array(calls)
-    if favourite is not None:
-        alone = grid[:, favourite] == 1
-        merit[:, alone] = merit[:, alone] * (1 + MARGIN / len(tables[0])) + MARGIN_CALLS
-    best = merit.argmax(axis=1)
-    tails = total[best, 1]
-    matched = (tails > MATCHED_TAIL * tails[:, :1]).sum(axis=1) - 1
-    gains = MATCHED_SIZE / level_size(matched, DIGITS)
-    found = np.array(calls)[np.arange(FOLDS), best].mean()
-    return Combination(grid[best], factors, gains, float(found))
+def combined(tables: Sequence[Singles], factors: Floats, weights: Floats) -> Singles:
+    """Labellings × features: Σ weight × factor × value, for attributes × labellings `factors`."""
+    scores = np.zeros(tables[0].shape, np.float32)
+    for table, scales, weight in zip(tables, factors, weights, strict=True):
+        if weight:
+            for target, row, scale in zip(scores, table, scales, strict=True):
+                target += _finite(row, scale) * np.float32(weight)
+    return scores
 
 
-def _finite(values: Singles, factors: Floats) -> Singles:
+def learn(tables: Sequence[Singles], factors: Floats, fixed: Floats, cores: int) -> Floats:
+    """The weights, on a grid, with the most calls at `SEARCH_FDR`; the `fixed` ones win a tie."""
+    grid = np.vstack([fixed, weight_grid(len(tables), METHODS["calibrated"].resolution or 1)])
+
+    def count(labelling: int) -> Floats:
+        rows = [_finite(t[labelling], f[labelling]) for t, f in zip(tables, factors, strict=True)]
+        return tail_counts_of_sums(np.array(rows), grid, DIGITS)
+
+    true, *others = thread_map(count, range(min(len(tables[0]), 1 + SEARCH_LABELLINGS)), cores)
+    false = (1 + np.sum(others, axis=0)) / len(others)
+    calls = np.where(false <= SEARCH_FDR * true, true, 0).max(axis=1)
+    return np.asarray(grid[calls.argmax()])
+
+
+def _finite(values: Singles, factor: float) -> Singles:
     """Rescale; an undefined statistic counts as no evidence, an infinite one as very large."""
-    scaled: Singles = np.clip(values * factors.astype(np.float32), -100, 100)
+    scaled: Singles = np.clip(values * np.float32(factor), -100, 100)
     scaled[np.isnan(scaled)] = 0
     return scaled

@@ -4,7 +4,7 @@ import numpy as np
 
 from dcut.arrays import Floats, Singles
 from dcut.attributes.table import AttributeTable
-from dcut.discovery.outcome import Discovery
+from dcut.discovery.outcome import Discovery, two_sided
 from dcut.discovery.pvalues import benjamini_hochberg
 from dcut.errors import InputError
 from dcut.experiment import Experiment
@@ -21,12 +21,7 @@ FDR_FAILS = ("lai_student_t", "lai_sam_t", "lai_limma")
 
 def plan(experiment: Experiment, options: Options) -> Labellings:
     """The true labelling and `permutations` others, or all of them if there are fewer."""
-    assert options.attributes and options.permutations
-    if len(options.attributes) > 1:
-        raise InputError(
-            f"Method lai2010 takes one attribute, not {len(options.attributes)}; "
-            "calibrated and bei2016 combine several."
-        )
+    assert options.permutations
     labellings = draw_labellings(experiment.design, options.permutations, options.seed)
     if not labellings.available:
         raise InputError("The groups cannot be permuted in this design: there is one labelling.")
@@ -67,8 +62,25 @@ def discover(
         )
     details = {"statistic": name, "all_labellings": count > labellings.available}
     return Discovery(
-        score=table.observed, pvalue=pvalue, padj=padj, calls=calls, details=details, notes=notes
+        score=table.observed,
+        pvalue=pvalue,
+        padj=padj,
+        calls=calls,
+        called_from=padj,
+        rule=two_sided(np.ones(1), table.observed[calls != 0]),
+        details=details,
+        notes=notes,
     )
+
+
+def alone(
+    experiment: Experiment,
+    labellings: Labellings,
+    tables: dict[str, AttributeTable],
+    options: Options,
+) -> dict[str, Floats]:
+    """Nothing: there is one attribute."""
+    return {}
 
 
 def pooled_pvalues(rows: Singles) -> Floats:

@@ -1,11 +1,45 @@
 """What every method returns."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from dcut.arrays import Floats, Ints
-from dcut.discovery.breadth import Breadth
-from dcut.discovery.combination import Combination
+
+
+class Cutoff(NamedTuple):
+    """The features of `part` are called where direction × score ≥ direction × `score`."""
+
+    part: int
+    direction: int
+    score: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """A boundary among the attributes, on the score Σ weight × factor × attribute.
+
+    Attributes
+    ----------
+    parts, weights
+        A name and a row of weights for all features; or two, for those that lean up and down.
+    factors
+        Attributes × labellings, or None if the attributes are taken as they are.
+    """
+
+    parts: list[str]
+    weights: Floats
+    factors: Floats | None = None
+    cutoffs: list[Cutoff]
+
+
+def two_sided(weights: Floats, called: Floats, factors: Floats | None = None) -> Rule:
+    """The rule that calls the scores at least as large in size as any of the `called` ones."""
+    least = float(np.abs(called).min(initial=np.inf))
+    cutoffs = [Cutoff(0, way, way * least) for way in (1, -1) if len(called)]
+    return Rule(parts=["weight"], weights=weights[None], factors=factors, cutoffs=cutoffs)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,19 +52,25 @@ class Discovery:
         The combined statistic; positive means higher in the treatment group.
     calls
         +1 for up, −1 for down, 0 for no call.
+    called_from
+        The lowest target FDR at which the feature is called, if the weights stay as they are.
+    rule
+        What the method learned among the attributes, for the report's plots.
     details
-        What the method learned (weights, cutoffs), in JSON's types, for the summary.
+        The same and more in JSON's types, for the summary.
     notes
         Sentences that limit the result, for the log, the summary and the report.
-    combination, breadth
-        What `calibrated` learned and measured, for the report's plots.
+    views, view
+        For a method of several tests: each one's own `called_from`, and which made each call.
     """
 
     score: Floats
     pvalue: Floats
     padj: Floats
     calls: Ints
+    called_from: Floats
+    rule: Rule
     details: dict[str, Any]
     notes: list[str] = field(default_factory=list)
-    combination: Combination | None = None
-    breadth: Breadth | None = None
+    views: dict[str, Floats] = field(default_factory=dict)
+    view: NDArray[np.object_] | None = None

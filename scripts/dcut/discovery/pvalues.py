@@ -1,14 +1,31 @@
-"""P-values from permuted scores, and their adjustment for multiple testing."""
+"""P-values, and their adjustment for multiple testing."""
 
 import numpy as np
+from scipy.special import stdtr
 
 from dcut.arrays import Floats
 
+SMALLEST = 1e-300  # a p-value of 0 has no logarithm and no normal score
 
-def benjamini_hochberg(pvalues: Floats) -> Floats:
-    """min over j ≥ i of m·p(j)/j for the i-th smallest of the m p-values that are not NaN."""
+
+def t_test(statistic: Floats, df: float) -> Floats:
+    """p = 2·P(T > |statistic|) on `df` degrees of freedom; normal if those are ∞."""
+    return np.asarray(np.maximum(2 * stdtr(df, -np.abs(statistic)), SMALLEST), float)
+
+
+def benjamini_hochberg(pvalues: Floats, caution: float = 0) -> Floats:
+    """min over j ≥ i of m·p(j)/j for the i-th smallest of the m p-values that are not NaN.
+
+    Each term is multiplied by 1 + `caution`/√j, which weighs on short lists.
+    """
     order = np.argsort(pvalues)[: np.count_nonzero(~np.isnan(pvalues))]
-    ratios = pvalues[order] * len(order) / np.arange(1, len(order) + 1)
+    ranks = np.arange(1, len(order) + 1)
+    ratios = pvalues[order] * len(order) / ranks * (1 + caution / np.sqrt(ranks))
     adjusted = np.full(len(pvalues), np.nan)
     adjusted[order] = np.minimum(np.minimum.accumulate(ratios[::-1])[::-1], 1)
     return adjusted
+
+
+def unchanged_share(pvalues: Floats) -> float:
+    """Storey's π0 at λ = ½: 2·(1 + the number of p-values above ½) / m, at most 1."""
+    return min(2 * (1 + np.sum(pvalues > 0.5).item()) / np.sum(~np.isnan(pvalues)).item(), 1.0)

@@ -20,11 +20,6 @@ def levels(scores: Singles, digits: int) -> Ints:
     return np.clip(bits - _LOWEST, 0, (OCTAVES << 23) - 1) >> (23 - digits)
 
 
-def level_size(level: Ints, digits: int) -> Floats:
-    """The smallest |score| of each level."""
-    return ((level << (23 - digits)) + _LOWEST).astype(np.int32).view(np.float32).astype(float)
-
-
 def tail_counts(scores: Singles, weights: Floats, digits: int) -> Floats:
     """For each level, the summed weight of the scores at or above it; one weight per column."""
     counts = _histogram(np.atleast_2d(scores).view(np.int32), weights, digits)

@@ -1,4 +1,1 @@
-"""report.html and its figures.
-
-`diagnostics` gathers the numbers while the attribute tables are at hand; `page` draws them.
-"""
+"""report.html and its figures. They show a `Findings`, and compute no statistics."""

@@ -75,6 +75,12 @@ WORKS = {
         "Mölder F, Jablonski KP, Letcher B, et al. (2021). Sustainable data analysis with "
         "Snakemake. F1000Research 10:33.",
     ),
+    "storey": Work(
+        "Storey 2002",
+        "Storey JD (2002). A direct approach to false discovery rates. Journal of the Royal "
+        "Statistical Society B 64:479–498.",
+        "doi:10.1111/1467-9868.00346",
+    ),
     "tmm": Work(
         "Robinson and Oshlack 2010",
         "Robinson MD, Oshlack A (2010). A scaling normalization method for differential expression "

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from dcut.arrays import Floats, Ints
-from dcut.report.findings import Findings
+from dcut.diagnostics.findings import Findings
 
 UNCALLED_ROWS = 80_000  # at most; every gene of an annotation fits
 ANNOTATION_COLUMNS = 4
@@ -104,6 +104,8 @@ def _content(
     columns = [_column("feature", table.index.tolist(), "text")]
     columns += [_column(name, list(map(_cut, table[name])), "text") for name in annotation]
     columns.append(_column("call", table["call"].tolist(), "call"))
+    if "view" in table and not brief:
+        columns.append(_column("view", table["view"].tolist(), "text"))
     shown = ["log2FoldChange", "padj", "pvalue", "baseMean", "score"]
     numbers = {name: table[name].to_numpy(float) for name in shown[: 2 if brief else None]}
     if not brief:
@@ -120,6 +122,9 @@ def _content(
     if findings.opposed:
         effects = table["log2FoldChange"].to_numpy(float)
         filters["against the difference"] = up & (effects < 0) | down & (effects > 0)
+    if len(findings.diagnostics.views) > 1:
+        for view in findings.diagnostics.views:
+            filters[f"{view} view"] = table["view"].isin([view, "both"]).to_numpy()
     found = {tool: padj <= findings.summary["fdr"] for tool, padj in plain.items()}
     for tool, its in found.items():
         filters[f"missed by {tool}"] = (up | down) & ~its

@@ -11,9 +11,9 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dcut.attribute_registry import R_ATTRIBUTES
+from dcut.diagnostics.findings import Findings
 from dcut.preparation.filters import MIN_COUNT
 from dcut.report.citations import Bibliography
-from dcut.report.findings import Findings
 from dcut.report.listing import ANNOTATION_COLUMNS, cells, list_features, packed
 from dcut.report.plots import draw_plots
 from dcut.report.plots.canvas import Plot, styled
@@ -90,7 +90,7 @@ def _hover(plot: Plot) -> dict[str, Any] | None:
 
 
 def _flattened(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
-    """A method's nested details as (name, value), but for the weights and bei2016's search."""
+    """A method's nested details as (name, value), but for the weights and any search."""
     if not isinstance(value, dict):
         yield " · ".join(path).replace("_", " "), value
         return

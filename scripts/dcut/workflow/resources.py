@@ -1,6 +1,6 @@
 """The memory and time that a job asks a scheduler for. docs/clusters.md has the measured peaks."""
 
-from math import ceil, comb
+from math import ceil
 from typing import NamedTuple
 
 from dcut.attribute_registry import R_ATTRIBUTES, attribute_of
@@ -68,10 +68,9 @@ def computing(shape: Shape, options: Options, attributes: list[str], labellings:
 def discovering(shape: Shape, options: Options) -> Need:
     """The study with its samples' correlations, the statistics, and each weighting's sums."""
     count, scores = len(options.attributes or ()), shape.tested * shape.labellings
-    steps = options.resolution if options.method == "bei2016" else 4
     study = 50 * (shape.tested + shape.samples) * shape.samples + 500 * shape.features
     memory = study + (4 * count + 8) * scores
-    return Need(memory, 20e-9 * (comb(steps + count - 1, count - 1) + count) * scores)
+    return Need(memory, 20e-9 * (options.weightings() + count) * scores)
 
 
 def writing(shape: Shape) -> Need:

@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from dcut.diagnostics.findings import Findings
 from dcut.options import Options
-from dcut.report.findings import Findings
 from dcut.workflow.folders import remove_superseded, staged
 from dcut.workflow.store import load, save
 
@@ -20,13 +20,11 @@ logger = logging.getLogger(__name__)
 def discover_features(study_file: str, chunks: list[str], target: str, options: Options) -> None:
     """Gather the attributes, call features, and compute what the report needs of the attributes."""
     from dcut.analysis import conclude
-    from dcut.report.diagnostics import diagnose
     from dcut.workflow.compute import join_chunks
 
     study, labellings = load(study_file, "study", "labellings")
     tables, notes, versions = join_chunks(chunks)
-    result, discovery = conclude(study, labellings, tables, notes, versions, options)
-    save(target, findings=diagnose(result, study, labellings, tables, discovery, options))
+    save(target, findings=conclude(study, labellings, tables, notes, versions, options).findings)
 
 
 def write_results(source: str, output: Any, provenance: dict[str, Any], cores: int) -> None:

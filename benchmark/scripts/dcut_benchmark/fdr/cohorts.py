@@ -38,15 +38,19 @@ def read_dataset(data: Path, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     return pd.read_csv(table, sep="\t", index_col=0, low_memory=False)[sheet.index], sheet
 
 
+def some_features(table: pd.DataFrame, most: int, *, counts: bool) -> pd.DataFrame:
+    """Random features; for counts, of those with 10 reads in half of the samples."""
+    table = table[(table >= 10).mean(axis=1) >= 0.5] if counts else table.dropna()
+    return table.iloc[np.sort(np.random.default_rng(0).permutation(len(table))[:most])]
+
+
 @cache
 def load_cohort(data: Path, name: str) -> Cohort:
-    """Up to 6,000 random features; for counts, of those with 10 reads in half of the samples."""
+    """One population of a data set, with up to 6,000 of its features."""
     table, sheet = read_dataset(data, name)
     table = table[sheet.query(POPULATION[name]).index if name in POPULATION else sheet.index]
     counts = name not in CONTINUOUS
-    table = table[(table >= 10).mean(axis=1) >= 0.5] if counts else table.dropna()
-    chosen = np.random.default_rng(0).permutation(len(table))[:MAX_FEATURES]
-    table = table.iloc[np.sort(chosen)]
+    table = some_features(table, MAX_FEATURES, counts=counts)
     values = table.to_numpy(float)
     scale = (
         np.log(values / values.sum(axis=0) * values.sum(axis=0).mean() + 0.5) if counts else values

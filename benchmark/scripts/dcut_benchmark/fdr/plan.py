@@ -1,6 +1,13 @@
-"""The settings of the thinning benchmark, and the jobs that they make."""
+"""The settings of the benchmark of FDR and power, and the jobs that they make."""
 
 from typing import Any
+
+TUNING = ("yeast48", "tb_india_blood", "macaque_lps_paired", "pig_rfi_blood")
+HELD_OUT = ("hs_skin_paired", "dc_mtb_paired", "neuroblastoma_mycn")
+STUDIES = (*TUNING, *HELD_OUT)
+PAIRS = {"macaque_lps_paired": "animal", "hs_skin_paired": "patient", "dc_mtb_paired": "individual"}
+MAIN_DESIGNS = ("3v3", "5v5", "8v8")
+DESIGNS = (*MAIN_DESIGNS, "2v2", "2v3", "3v3of100", "5v5of20", "8v8of100", "5v5of499", "5v5of600")
 
 DEFAULTS: dict[str, Any] = {
     "settings": [
@@ -29,6 +36,10 @@ DEFAULTS: dict[str, Any] = {
         "yeast48-20v20-tied",
         "singh2002-6v6-both",
         "meth_gse38873-4v4-both",
+        "montgomery-12v12of30-both",
+        "montgomery-30v30of100-up",
+        "pickrell-20v20of50-half",
+        "yeast48-12v12of40-both",
         "montgomery-3v3-none",
         "montgomery-6v6-none",
         "montgomery-4v4x4-none",
@@ -39,13 +50,17 @@ DEFAULTS: dict[str, Any] = {
         "meth_gse38873-6v6-none",
     ],
     "contrasts": [
-        "yeast48-3v3-real",
-        "yeast48-6v6-real",
-        "yeast48-20v20-real",
-        "tcga_kirc_1000-4v4-real",
-        "tcga_kirc_1000-6v6-real",
-        "tcga_kirc_1000-32v32-real",
+        *(f"{study}-{design}" for study in STUDIES for design in DESIGNS),
+        *(f"{study}-{size}v{size}x{size}" for study in PAIRS for size in (3, 5, 8)),
     ],
+    "signals": {
+        "real": 60,
+        "transplanted50": 60,
+        "transplanted20": 60,
+        "transplanted5": 60,
+        "none": 150,
+    },
+    "contrast_peer_runs": 10,
     "runs": 200,
     "more_runs": {
         "montgomery-3v3-none": 2000,
@@ -71,3 +86,18 @@ def batches(plan: dict[str, Any]) -> list[str]:
                 for start in range(0, runs, batch)
             ]
     return files
+
+
+def contrast_files(plan: dict[str, Any]) -> list[str]:
+    """One file per job: `study-design.who.tsv`. The R peers run in the main designs only."""
+    families = plan["contrasts"]
+    main = [name for name in families if name.partition("-")[2] in MAIN_DESIGNS]
+    peers = main if int(plan["contrast_peer_runs"]) else []
+    return [*(f"{name}.dcut.tsv" for name in families), *(f"{name}.peers.tsv" for name in peers)]
+
+
+def contrast_signals(plan: dict[str, Any], who: str) -> dict[str, int]:
+    """The runs of each signal."""
+    runs = {signal: int(count) for signal, count in plan["signals"].items()}
+    most = int(plan["contrast_peer_runs"]) if who == "peers" else max(runs.values())
+    return {signal: min(count, most) for signal, count in runs.items()}

@@ -7,6 +7,7 @@ import pandas as pd
 from dcut_benchmark.fdr.cohorts import load_cohort
 from dcut_benchmark.fdr.peers import PEERS, peer_padj
 from dcut_benchmark.fdr.thinning import Setting, draw_trial
+from dcut_benchmark.fdr.views import own_calls
 from dcut_benchmark.methods import score_method
 from dcut_benchmark.scoring import score, summarize
 
@@ -22,6 +23,9 @@ def score_runs(data: Path, name: str, method: str, runs: range, seed: int) -> pd
         trial = draw_trial(cohort, setting, setting.generator(seed, run))
         if method == "peers":
             scored = {p: score(peer_padj(p, trial), trial.truth) for p in PEERS[trial.data_type]}
+        elif method == OWN_METHOD:
+            calls = own_calls(trial, parts=False)
+            scored = {name: score(padj, trial.truth) for name, (padj, _) in calls.items()}
         else:
             scored = {method: score_method(trial, method=method)}
         rows += [

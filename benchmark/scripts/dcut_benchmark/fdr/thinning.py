@@ -1,7 +1,7 @@
 """Experiments with real noise and a known truth: real samples, split at random, then thinned."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,8 @@ CHANGED_SHARE = {"none": 0.0, "half": 0.5, "tied": 0.3}  # 0.1 for every other s
 class Setting:
     """A cohort, a design and a signal, written as `montgomery-4v4-both` or `...-4v4x4-both`.
 
-    `x4` splits the samples into 4 blocks, each with its own effect on every feature. Signals:
+    `x4` splits the samples into 4 blocks, each with its own effect on every feature, and
+    `12v12of40` keeps a panel of 40 random features. Signals:
     `none`; `both` (10% of features, half of them up); `up` (10%, all up); `pc` (the 10% that load
     most on the first principal component, moving along it); `half` (50%); `mixed` (10%, small
     effects as well as large ones); `outlier` (as `both`, and one sample is much noisier);
@@ -29,17 +30,29 @@ class Setting:
     treated: int
     blocks: int
     signal: str
+    features: int | None
 
     @classmethod
     def parse(cls, name: str) -> "Setting":
         cohort, design, signal = name.split("-")
+        design, _, features = design.partition("of")
         groups, _, blocks = design.partition("x")
         reference, treated = map(int, groups.split("v"))
-        return cls(name, cohort, reference, treated, int(blocks or 1), signal)
+        return cls(
+            name, cohort, reference, treated, int(blocks or 1), signal, int(features or 0) or None
+        )
 
     def generator(self, seed: int, run: int) -> np.random.Generator:
         """The random numbers of one run: independent of every other setting, seed and run."""
         return np.random.default_rng([seed, zlib.crc32(self.name.encode()), run])
+
+    def panel(self, trial: "Trial", random: np.random.Generator) -> "Trial":
+        """The trial with as many features as the setting keeps."""
+        if self.features is None:
+            return trial
+        rows = np.sort(random.choice(len(trial.ids), self.features, replace=False))
+        ids = [trial.ids[row] for row in rows]
+        return replace(trial, values=trial.values[rows], ids=ids, truth=trial.truth[rows])
 
     def design(self) -> tuple[Bools, Ints]:
         """The label and the block of each sample."""
@@ -91,13 +104,17 @@ def draw_trial(cohort: Cohort, setting: Setting, random: np.random.Generator) ->
         nuisance[:, random.integers(len(labels))] += random.normal(0, 0.6, features)
 
     if cohort.data_type == "counts":
-        effects = nuisance + np.outer(truth * np.log(folds), labels)
-        kept = np.exp(effects - effects.max(axis=1, keepdims=True))
-        values = random.binomial(values.astype(np.int64), kept).astype(float)
+        values = thinned(values, nuisance + np.outer(truth * np.log(folds), labels), random)
     else:
         effects = nuisance + np.outer(truth * folds, labels)
         values = values + effects * cohort.values.std(axis=1, keepdims=True)
-    return Trial(values, cohort.ids, labels, blocks, truth, cohort.data_type)
+    return setting.panel(Trial(values, cohort.ids, labels, blocks, truth, cohort.data_type), random)
+
+
+def thinned(counts: Floats, effects: Floats, random: np.random.Generator) -> Floats:
+    """Counts with these effects on their logarithms, made by dropping reads."""
+    kept = np.exp(effects - effects.max(axis=1, keepdims=True))
+    return random.binomial(counts.astype(np.int64), kept).astype(float)
 
 
 def _directions(cohort: Cohort, signal: str, random: np.random.Generator) -> Ints:

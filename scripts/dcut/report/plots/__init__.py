@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from dcut.report.findings import Findings
+from dcut.diagnostics.findings import Findings
 from dcut.report.plots import features, method, samples
 from dcut.report.plots.canvas import Plot
 

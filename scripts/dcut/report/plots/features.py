@@ -5,7 +5,7 @@ from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
 from dcut.arrays import Floats, Ints
-from dcut.report.findings import Findings
+from dcut.diagnostics.findings import Findings
 from dcut.report.plots import canvas
 from dcut.report.plots.canvas import Plot, dots, logarithmic, new_axes, told_apart, whole_numbers
 
@@ -13,7 +13,7 @@ LABELLED = 12
 
 
 def volcano(findings: Findings) -> Plot:
-    """|score| against the effect: permutation p-values would tie for all the strongest features."""
+    """|score| against the effect: not every method has p-values that tell the strongest apart."""
     points = np.array([findings.ranked("log2FoldChange"), np.abs(findings.ranked("score"))])
     plot = Plot(new_axes(_effect_title(findings), "evidence, |score|"), points)
     plot.axes.axvline(0, color=canvas.UNCALLED, linewidth=0.6)

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 
 from dcut.arrays import Floats, Ints
-from dcut.report.findings import Findings
+from dcut.diagnostics.findings import Findings
 from dcut.report.plots import canvas
 from dcut.report.plots.canvas import Plot, dots, new_axes, short, whole_numbers
 from dcut.report.plots.features import by_call, key, mean_axis
@@ -20,7 +20,7 @@ def boundary(findings: Findings) -> Plot:
     """The features over the permuted cloud; a lone attribute is drawn against the mean."""
     found = findings.diagnostics
     points, cloud = found.position.copy(), found.permuted.cloud.copy()
-    scaled = ", rescaled" if findings.summary["method"] == "calibrated" else ""
+    scaled = ", rescaled" if found.rule.factors is not None else ""
     plot = Plot(new_axes(f"{short(found.lead)}{scaled}"), points)
     axes = plot.axes
     if found.others:
@@ -31,7 +31,7 @@ def boundary(findings: Findings) -> Plot:
         points[1], cloud[1] = means[found.ranked], means[found.cloud_rows]
     for axis in range(2 if found.others else 1):
         weakest_calls = points[axis, max(findings.called - 20, 0) : findings.called]
-        reach = ZOOM * _reach(cloud[axis], weakest_calls)
+        reach = ZOOM * _reach(cloud[axis] if cloud.size else points[axis], weakest_calls)
         np.clip(points[axis], -reach, reach, out=points[axis])
         np.clip(cloud[axis], -reach, reach, out=cloud[axis])
 
@@ -53,14 +53,16 @@ def calls_by_fdr(findings: Findings) -> Plot:
     found, fdr = findings.diagnostics, findings.summary["fdr"]
     plot = Plot(new_axes("target FDR", "features called"))
     axes = plot.axes
-    name = "combined" if found.alone else short(found.lead, 16)
     curves: list[tuple[str, Ints, dict[str, Any]]]
-    curves = [(name, found.combined, {"color": canvas.INK, "linewidth": 3})]
-    for (name, calls), colour in zip(found.alone.items(), cycle(ALONE)):
-        curves.append((f"{short(name, 14)} alone", calls, {"color": colour, "linewidth": 1.3}))
+    curves = [("dcut", found.combined, {"color": canvas.INK, "linewidth": 3})]
+    parts = {f"{short(name, 14)} alone": calls for name, calls in found.alone.items()}
+    if len(found.views) > 1:
+        parts = {f"{name} view": calls for name, calls in found.views.items()}
+    for (name, calls), colour in zip(parts.items(), cycle(ALONE)):
+        curves.append((name, calls, {"color": colour, "linewidth": 1.3}))
     for (tool, calls), dashes in zip(found.plain_calls.items(), ("--", ":"), strict=False):
         style = {"color": "#5a6574", "linewidth": 1.2, "linestyle": dashes}
-        curves.append((f"plain {tool}", calls, style))
+        curves.append((f"{tool}'s own test", calls, style))
     plot.legend((axes.plot(found.targets, y, **style)[0], name) for name, y, style in curves)
     axes.axvline(fdr, color=canvas.UNCALLED, linewidth=0.7, zorder=0)
     highest = max(5, *(calls.max() for _, calls, _ in curves))
@@ -77,10 +79,12 @@ def calls_by_fdr(findings: Findings) -> Plot:
 
 def scores(findings: Findings) -> Plot:
     """The k-th lowest observed score against the k-th lowest in the permuted labellings."""
-    null, observed = findings.diagnostics.permuted, findings.ranked("score")
+    null, observed = findings.diagnostics.permuted, findings.diagnostics.scores
+    plot = Plot(new_axes("score expected from permuted labels", "observed score"))
+    if not len(null.ordered):
+        return plot
     places = np.argsort(observed)[null.ranks]
     low, expected, high = np.quantile(null.ordered, [0.05, 0.5, 0.95], axis=0)
-    plot = Plot(new_axes("score expected from permuted labels", "observed score"))
     band = plot.axes.fill_between(expected, low, high, color=canvas.PERMUTED, linewidth=0)
     plot.axes.plot(expected[[0, -1]], expected[[0, -1]], color="#a8872e", linewidth=0.8)
     points = np.array([expected, observed[places]])
@@ -91,4 +95,4 @@ def scores(findings: Findings) -> Plot:
 
 def _reach(cloud: Floats, calls: Floats) -> float:
     """How far nearly all of the cloud, and the calls next to the boundary, lie from 0."""
-    return float(max(np.quantile(np.abs(cloud), 0.999), np.abs(calls).max(initial=0))) or 1.0
+    return float(max(np.nanquantile(np.abs(cloud), 0.999), np.abs(calls).max(initial=0))) or 1.0

@@ -7,10 +7,10 @@ from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from dcut.arrays import Bools, Floats
-from dcut.report.findings import Findings
+from dcut.diagnostics.findings import Findings
+from dcut.diagnostics.sample_checks import SampleChecks
 from dcut.report.plots import canvas
 from dcut.report.plots.canvas import Plot, compact, dots, name_ticks, new_axes, told_apart
-from dcut.report.sample_checks import SampleChecks
 
 NAMED_SAMPLES = 32
 LABELLED_SAMPLES = 16

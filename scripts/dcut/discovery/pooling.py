@@ -1,15 +1,15 @@
-"""From the scores of all labellings (the true one first) to p-values and an FDR that holds."""
+"""From the scores of all labellings (the true one first) to p-values."""
 
 import numpy as np
 from scipy.optimize import isotonic_regression
+from scipy.special import log_ndtr
 
 from dcut.arrays import Floats, Singles
+from dcut.discovery.pvalues import SMALLEST
 from dcut.discovery.tails import levels, tail_counts
 
 DIGITS = 11
 TEST_DIGITS = 7
-REWEIGHTINGS = 2
-RESERVE = 0.22
 
 
 def pooled_pvalues(scores: Singles) -> tuple[Floats, float]:
@@ -18,6 +18,7 @@ def pooled_pvalues(scores: Singles) -> tuple[Floats, float]:
     p = (1 + Σ w·[|permuted score| ≥ |score|]) / (1 + Σ w). Changed features distort the pool, so
     each feature's weight w is its chance of being unchanged: min(1, 1 / density of the p-values at
     its own), from the falling density that fits them best. π0 is the mean weight.
+    Beyond the largest permuted score, p falls on as a normal tail does.
     """
     permuted, count = scores[1:], scores.shape[1]
     own = levels(scores[0], DIGITS)
@@ -29,11 +30,11 @@ def pooled_pvalues(scores: Singles) -> tuple[Floats, float]:
         result: Floats = (1 + tails[-distinct]) / (1 + tails[0])
         return result
 
-    weights = np.ones(count)
-    for _ in range(REWEIGHTINGS):
-        gaps = np.diff(pvalues_given(weights), prepend=0) * count / sizes
-        weights = np.minimum(isotonic_regression(gaps, weights=sizes).x, 1)[position]
-    return pvalues_given(weights)[position], float(weights.mean())
+    gaps = np.diff(pvalues_given(np.ones(count)), prepend=0) * count / sizes
+    weights = np.minimum(isotonic_regression(gaps, weights=sizes).x, 1)[position]
+    size, top = np.abs(scores[0], dtype=float), float(max(permuted.max(), -permuted.min()))
+    beyond = np.exp(log_ndtr(-np.maximum(size, top)) - log_ndtr(-top))
+    return np.maximum(pvalues_given(weights)[position] * beyond, SMALLEST), float(weights.mean())
 
 
 def any_change_pvalue(scores: Singles) -> float:
@@ -49,16 +50,3 @@ def any_change_pvalue(scores: Singles) -> float:
     weaker = evidence[evidence < evidence[0]]
     place = np.sqrt(weaker.max() / evidence[0]) if len(weaker) else 1.0
     return float((np.count_nonzero(evidence[1:] >= evidence[0]) + place) / len(scores))
-
-
-def with_reserve(fdr: Floats, permutations: int) -> Floats:
-    """q + 0.22·q^(1/6) / (1 + permutations), at most 1, for one estimated FDR q per feature.
-
-    Once in 1 + permutations experiments, some group of correlated features follows the true
-    labelling more closely than any group follows a permuted one, and the pool cannot show it.
-    The second term sets part of the FDR aside for that; its constants are measured, not derived.
-    With m < 300 features, the few changed ones sway what is estimated from all of them, and q is
-    first multiplied by 300/m, at most 4.
-    """
-    fdr = fdr * min(max(300 / len(fdr), 1), 4)
-    return np.minimum(fdr + RESERVE * fdr ** (1 / 6) / (1 + permutations), 1)

@@ -7,38 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dcut.arrays import Bools, Floats, Ints, Singles
+from dcut.discovery.outcome import Cutoff, Rule
 
 CLOUD_POINTS = 60_000
 RANKS_PER_TAIL = 400
-
-
-class Cutoff(NamedTuple):
-    """The features of `part` are called where direction × score ≥ direction × `score`."""
-
-    part: int
-    direction: int
-    score: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Rule:
-    """How a method scores and calls: score = gain × Σ weight × factor × attribute.
-
-    Attributes
-    ----------
-    weights, gains
-        One row of weights and one gain for each part of the features.
-    parts
-        Each feature's part; None if a feature takes part 0 when it leans up and part 1 otherwise.
-    factors
-        Attributes × labellings.
-    """
-
-    weights: Floats
-    gains: Floats
-    parts: Ints | None
-    factors: Floats
-    cutoffs: list[Cutoff]
 
 
 class Plane:
@@ -61,18 +33,17 @@ class Plane:
         rest[shares == 0] = usual
         self.mixes = rest / np.maximum(rest.sum(axis=1, keepdims=True), 1e-300)
         self.others = np.flatnonzero(usual).tolist()
-        self.slopes = rule.gains[:, None] * np.column_stack([rule.weights[:, self.lead], shares])
+        self.slopes = np.column_stack([rule.weights[:, self.lead], shares])
 
     def place(self, tables: Sequence[Singles], labelling: int, features: Ints) -> "Placed":
         """Where these features lie in one labelling. An undefined statistic is no evidence."""
         rule, used = self.rule, [self.lead, *self.others]
         values = np.array([tables[attribute][labelling, features] for attribute in used], float)
-        values *= rule.factors[used, labelling, None]
+        if rule.factors is not None:
+            values *= rule.factors[used, labelling, None]
         values[~np.isfinite(values)] = 0
-        if rule.parts is None:
-            parts = (rule.weights[:, used].sum(axis=0) @ values < 0).astype(np.int64)
-        else:
-            parts = rule.parts[features]
+        leaning_down = rule.weights[:, used].sum(axis=0) @ values < 0
+        parts = leaning_down * (len(rule.parts) - 1)
         x, y = values[0], np.choose(parts, self.mixes[:, used] @ values)
         scores = self.slopes[parts, 0] * x + self.slopes[parts, 1] * y
         return Placed(x, y, scores, parts)
@@ -130,7 +101,7 @@ def permuted(
     tail = np.geomspace(1, count, RANKS_PER_TAIL).round().astype(np.int64)
     ranks = np.union1d(tail - 1, count - tail)
     step = -(-count * len(labellings) // CLOUD_POINTS)
-    cloud, members, ordered, beyond = [], [], [], []
+    cloud, members, ordered, beyond = [np.empty((2, 0))], [features[:0]], [], []
     for labelling in labellings:
         placed = plane.place(tables, labelling, features)
         shown = slice(labelling % step, None, step)
@@ -141,8 +112,8 @@ def permuted(
     return Permuted(
         cloud=np.hstack(cloud),
         cloud_features=np.concatenate(members),
-        complete=step == 1,
+        complete=step <= 1,
         ranks=ranks,
-        ordered=np.array(ordered, float),
-        beyond=np.array(beyond),
+        ordered=np.reshape(ordered, (-1, len(ranks))).astype(float),
+        beyond=np.array(beyond, np.int64),
     )

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from dcut.arrays import Floats, Ints
-from dcut.report.numbers.geometry import Permuted
-from dcut.report.sample_checks import SampleChecks
+from dcut.diagnostics.geometry import Permuted
+from dcut.diagnostics.sample_checks import SampleChecks
+from dcut.discovery.outcome import Rule
 
 NAME_COLUMNS = ("gene_name", "symbol", "gene_symbol", "hgnc_symbol", "external_gene_name", "name")
 
@@ -26,12 +27,12 @@ class Diagnostics:
         Whether `log2FoldChange` is one, and not a difference of means.
     lead, others, position, lines
         The attributes on the axes of the `Plane`, the features' (x, y), and the boundary.
+    rule, scores, beyond
+        What the method learned, each feature's score under it, and how many that calls.
     permuted, cloud_rows
         The permuted labellings, and the feature of each point in their cloud.
-    targets, combined, alone
-        Target FDRs, and at each the number of calls of the analysis and of each attribute alone.
-    narrow_alone
-        Where the analysis assumed a broad change, the attributes that alone did not.
+    targets, combined, views, alone
+        Target FDRs, and at each the calls of the analysis, its views and each attribute alone.
     plain, plain_calls
         Each usual tool's own adjusted p-values, and its number of calls at each target.
     """
@@ -43,13 +44,16 @@ class Diagnostics:
     lead: str
     others: list[str]
     position: Floats
+    scores: Floats
+    rule: Rule
     lines: Floats
+    beyond: int
     permuted: Permuted
     cloud_rows: Ints
     targets: Floats
     combined: Ints
     alone: dict[str, Ints]
-    narrow_alone: list[str]
+    views: dict[str, Ints]
     plain: dict[str, Floats]
     plain_calls: dict[str, Ints]
 
@@ -69,21 +73,16 @@ class Findings:
 
     @property
     def weights(self) -> dict[str, dict[str, float]]:
-        """The attributes' weights in each fold, or in each direction; none under `lai2010`."""
-        details = self.summary["discovery"]
-        sides = {side: details[side]["weights"] for side in ("up", "down") if side in details}
-        return dict(details.get("weights", sides))
+        """The attributes' weights: one set, or one for each direction."""
+        rule, names = self.diagnostics.rule, self.summary["attributes"]
+        rows = zip(rule.parts, rule.weights.tolist(), strict=True)
+        return {part: dict(zip(names, row, strict=True)) for part, row in rows}
 
     @property
     def weighted(self) -> list[str]:
         """The attributes that have a weight anywhere."""
         rows = self.weights.values()
         return [name for name in self.summary["attributes"] if any(row[name] for row in rows)]
-
-    @property
-    def broad(self) -> bool:
-        """Whether the method assumed that a large share of the features has changed."""
-        return assumed_broad(self.summary["discovery"])
 
     def ranked(self, column: str) -> Floats:
         """A numeric column for the tested features, the strongest first."""
@@ -127,11 +126,6 @@ class Findings:
     def groups(self) -> tuple[str, str]:
         """The reference and the treatment."""
         return self.summary["reference"], self.summary["treatment"]
-
-
-def assumed_broad(details: dict[str, Any]) -> bool:
-    """Whether a method's details record a broad change; only those of `calibrated` can."""
-    return bool(details.get("broad_change", {}).get("assumed"))
 
 
 def _holds_names(column: str) -> bool:

@@ -1,0 +1,91 @@
+"""Every number of the report that the table and the summary do not hold."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dcut.attributes.table import AttributeTable
+from dcut.diagnostics.comparisons import plain_tools
+from dcut.diagnostics.findings import Diagnostics, Findings
+from dcut.diagnostics.geometry import Plane, permuted
+from dcut.diagnostics.lists import calls_by_target, ranking
+from dcut.diagnostics.sample_checks import check_samples
+from dcut.discovery import load_method
+from dcut.discovery.outcome import Discovery
+from dcut.options import Options
+from dcut.preparation.labellings import Labellings
+from dcut.preparation.study import Study
+
+HEAT_FEATURES = 40
+TARGETS = 200
+PERMUTED_SCORES = 15_000_000  # how many the plots go through, in at least 10 labellings
+
+
+def diagnose(
+    table: pd.DataFrame,
+    summary: dict[str, Any],
+    study: Study,
+    labellings: Labellings,
+    tables: dict[str, AttributeTable],
+    discovery: Discovery,
+    options: Options,
+) -> Findings:
+    """Add the diagnostics to a result, given all that it was made from."""
+    experiment, names = study.experiment, list(tables)
+    order = ranking(discovery.padj, discovery.score, discovery.calls)
+    calls = int(np.count_nonzero(discovery.calls))
+    top = order[: min(HEAT_FEATURES, calls or len(order))]
+    top = top[np.argsort(-np.nan_to_num(np.sign(discovery.score[top])), kind="stable")]
+
+    widest = min(max(0.2, 2 * options.fdr), 1)
+    targets = np.union1d(np.linspace(0, widest, TARGETS + 1), options.fdr)
+    plain = {tool: padj[order] for tool, padj in plain_tools(experiment, tables).items()}
+    runs = load_method(options).alone(experiment, labellings, tables, options) if names[1:] else {}
+    curves = {name: calls_by_target(padj, targets) for name, padj in runs.items()}
+
+    count = len(labellings.rows)
+    best_alone = sorted(names, key=lambda name: -np.sum(curves.get(name, 0)))
+    plane = Plane(discovery.rule, [names.index(name) for name in best_alone])
+    rows = [each.rows for each in tables.values()]
+    # The last ones, since a method may set its cutoffs with those.
+    used = min(count - 1, options.permutations or 0, max(10, PERMUTED_SCORES // len(order)))
+    scored = np.flatnonzero(~np.isnan(discovery.score))
+    null = permuted(plane, rows, range(count - used, count), scored)
+    observed = plane.place(rows, 0, order)
+    found = Diagnostics(
+        ranked=study.tested[order],
+        heat_rows=study.tested[top],
+        log_ratio=study.log_ratio,
+        samples=check_samples(study, top),
+        lead=names[plane.lead],
+        others=[names[other] for other in plane.others],
+        position=np.where(np.isnan(discovery.score[order]), np.nan, [observed.x, observed.y]),
+        scores=np.where(np.isnan(discovery.score[order]), np.nan, observed.scores),
+        rule=discovery.rule,
+        lines=plane.lines(),
+        beyond=int(np.count_nonzero(observed.beyond(discovery.rule.cutoffs))),
+        permuted=null,
+        cloud_rows=study.tested[null.cloud_features],
+        targets=targets,
+        combined=calls_by_target(discovery.called_from, targets),
+        views={name: calls_by_target(padj, targets) for name, padj in discovery.views.items()},
+        alone=curves,
+        plain=plain,
+        plain_calls={tool: calls_by_target(padj, targets) for tool, padj in plain.items()},
+    )
+    return Findings(table, {**summary, "diagnostics": _summary(found, options.fdr, calls)}, found)
+
+
+def _summary(found: Diagnostics, fdr: float, calls: int) -> dict[str, Any]:
+    target = np.searchsorted(found.targets, fdr)
+    plain = {}
+    for tool, padj in found.plain.items():
+        both, other = (int(np.count_nonzero(part <= fdr)) for part in np.split(padj, [calls]))
+        plain[tool] = {"both": both, "only_dcut": calls - both, "only_tool": other}
+    return {
+        "suspect_samples": found.samples.suspects(),
+        "calls_by_view": {name: int(curve[target]) for name, curve in found.views.items()},
+        "calls_alone": {name: int(curve[target]) for name, curve in found.alone.items()},
+        "plain_tools": plain,
+    }

@@ -1,0 +1,53 @@
+"""Every method, with its defaults and limits. Snakemake imports this, so it does without NumPy."""
+
+from typing import Literal, NamedTuple
+
+
+class Method(NamedTuple):
+    """What is known of a method before it runs. Its code is `dcut.discovery.<name>`.
+
+    Attributes
+    ----------
+    attributes, permutations
+        The defaults of those options, the first by data type.
+    filter, normalization
+        The defaults of those options for counts.
+    combines
+        Whether it takes more than one attribute.
+    resolution
+        Its weights are multiples of 1 over this; None where the option of that name decides.
+    any_design
+        Whether it takes more than two groups in blocks.
+    """
+
+    attributes: dict[str, tuple[str, ...]]
+    permutations: int
+    filter: Literal["expressed", "range"] = "expressed"
+    normalization: Literal["standard", "total"] = "standard"
+    combines: bool = True
+    resolution: int | None = None
+    any_design: bool = False
+
+
+METHODS = {
+    "calibrated": Method(
+        {
+            "counts": ("voom", "ranksum", "deseq2", "sphered"),
+            "continuous": ("limma", "ranksum", "sphered"),
+        },
+        permutations=40,
+        resolution=4,
+        any_design=True,
+    ),
+    "bei2016": Method(
+        {"counts": ("voom", "ranksum", "deseq2"), "continuous": ("limma", "ranksum", "sam_t")},
+        permutations=100,
+    ),
+    "lai2010": Method(
+        {"counts": ("limma",), "continuous": ("limma",)},
+        permutations=100,
+        filter="range",
+        normalization="total",
+        combines=False,
+    ),
+}

@@ -1,1 +1,0 @@
-"""The numbers behind the report's plots and warnings: functions from arrays to arrays."""
