@@ -238,4 +238,4 @@ def test_the_strongest_features_do_not_tie_and_no_call_opposes_the_difference():
     assert top["score"].is_unique and top["pvalue"].head(100).is_unique
     called = table[table["view"] != "none"]
     assert called.index.equals(table.index[table["padj"] <= 0.05]) and len(called) > 100
-    assert (np.sign(called["score"]) * called["limma"] > -1).all()
+    assert (np.sign(called["score"]) * called["limma"] > 0).all()

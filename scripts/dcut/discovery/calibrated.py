@@ -22,7 +22,6 @@ from dcut.preparation.labellings import Labellings, draw_labellings
 FEWEST_DF = 3  # with fewer, nothing can be learned of hidden factors, and the test is voom's own
 FEWEST_LABELLINGS = 7  # what four pairs have
 FEWEST_FEATURES = 500  # of fewer, the changed ones sway whatever is estimated from all
-CLEAR_T = 1.0  # no call goes against a plain t of this size
 
 
 def plan(experiment: Experiment, options: Options) -> Labellings:
@@ -116,5 +115,5 @@ def _without_adjusted_view(
 
 def _guarded(view: View, t: Floats) -> View:
     """No call against the plain t, nor at a target below the feature's own p-value."""
-    opposed = np.sign(view.statistic) * t <= -CLEAR_T
+    opposed = view.statistic * t <= 0
     return view._replace(padj=np.where(opposed, 1e9, np.maximum(view.padj, view.pvalue)))
