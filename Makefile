@@ -28,7 +28,7 @@ example: .venv/.installed
 	$(BIN)/dcut run --configfile config/config.yaml
 
 test: setup lint
-	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile --no-loadscope-reorder $(PYTEST_ARGS)
 	PYTHONPATH=$(CURDIR)/$(dir $(H5AD)) $(BIN)/pytest -m h5ad
 
 # The example on the oldest versions that pyproject.toml allows. An extra can ask for newer ones,

@@ -11,7 +11,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("DCUT_DATA", ROOT.parent / "shared" / "data")).resolve()
-
+SLOWEST = {"test_conda", "test_workflow", "test_installation", "test_paper_benchmark"}
+"""These files start first, so that no worker is left alone with one at the end."""
 
 # `make test` installs conda here.
 os.environ["PATH"] = f"{ROOT / '.tools/conda/condabin'}{os.pathsep}{os.environ['PATH']}"
@@ -22,6 +23,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "data" in item.fixturenames:
             item.add_marker("data")
+    items.sort(key=lambda item: item.path.stem not in SLOWEST)
 
 
 def require(present, what):

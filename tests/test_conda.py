@@ -15,6 +15,7 @@ from running import (
     execute,
     read_results,
     small_study,
+    snakemake,
     write_study,
 )
 
@@ -38,15 +39,15 @@ pytestmark = pytest.mark.usefixtures("needs_conda")
 
 
 @pytest.mark.usefixtures("needs_r")
-@pytest.mark.parametrize("snakemake", SNAKEMAKES)
-def test_the_default_attributes_find_the_knockdown_in_pasilla(snakemake, dataset, tmp_path):
-    require(os.access(SNAKEMAKES[snakemake][0], os.X_OK), f"Snakemake {snakemake}")
+@pytest.mark.parametrize("place", SNAKEMAKES)
+def test_the_default_attributes_find_the_knockdown_in_pasilla(place, dataset, tmp_path):
+    require(os.access(SNAKEMAKES[place][0], os.X_OK), f"Snakemake {place}")
     counts, samples = dataset("pasilla")
     counts = counts.loc[counts.index[::8].union([PASILLA])]
     files = write_study(tmp_path, counts, samples)
     options = {"reference": "untreated", "treatment": "treated", "permutations": 12}
     config = {**files, **options, "r_env": without_bioconda(ROOT / "envs/r.yaml", tmp_path)}
-    command = [*SNAKEMAKES[snakemake], "--snakefile", ROOT / "Snakefile", *CONDA, "--config"]
+    command = [*SNAKEMAKES[place], "--snakefile", ROOT / "Snakefile", *CONDA, "--config"]
     command += [f"{key}={value}" for key, value in config.items()]
     (tmp_path / ".Rprofile").write_text('stop("the user\'s own R set-up was read")')
     execute(command, cwd=tmp_path, env={**os.environ, "R_HOME": "/usr/lib/R"})
@@ -84,10 +85,8 @@ def test_a_job_sees_no_library_beside_snakemake(tmp_path):
     (tmp_path / "spy.py").write_text(SPY)
     files = write_study(tmp_path, *small_study())
     config = {**files, "reference": "control", "attributes": "spy.py:spy", "permutations": 7}
-    command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile", *CONDA]
-    command += ["--until", "compute_in_python", "--config"]
-    execute([*command, *(f"{key}={value}" for key, value in config.items())], cwd=tmp_path)
-    assert chunk_times(tmp_path / "results")
+    snakemake(tmp_path, *CONDA, "--config", *(f"{key}={value}" for key, value in config.items()))
+    assert read_results(tmp_path / "results/treated_vs_control")[0]["spy"].notna().any()
 
 
 def test_a_folder_is_continued_under_another_pandas(tmp_path):
