@@ -98,3 +98,11 @@ def test_no_real_study_is_refused_and_only_lanes_are_called_lanes(dataset, name)
     print(*(note for note in study.notes if "Check these" not in note), sep="\n")
     assert noted(study, "as replicates") == (name in ("dc_example", "seqc_coh"))
     assert not noted(study, "transform")
+
+
+@pytest.mark.parametrize(("name", "level"), [("dc_example", "X"), ("dc_mtb_paired", "noninf")])
+def test_zeros_among_normalised_counts_stay_measurements(dataset, name, level):
+    table, sheet = dataset(name)
+    for values in (table, np.log2(table + 1)):
+        study = study_of(values, sheet, reference=level, data_type="continuous")
+        assert len(study.tested) == len(table) and not noted(study, "transform")

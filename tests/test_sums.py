@@ -80,7 +80,7 @@ def test_cells_are_no_replicates_but_many_libraries_are():
         with pytest.raises(InputError, match=r"single cells.*sum_by"):
             study_of(values, sheet, data_type=data_type)
     assert_values(study_of(table, sheet, sum_by="donor", **AS_READ), COUNTS)
-    own = study_of(table, sheet.assign(id=sheet.index), sum_by="id", **AS_READ)
+    own = study_of(table, sheet.rename_axis("id"), sum_by="id", **AS_READ)
     assert len(own.samples) == 1200
     assert len(study_of(*split(20, COUNTS * 20)).samples) == 120
 

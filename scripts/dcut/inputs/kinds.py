@@ -60,7 +60,8 @@ def refuse_cells(source: str, values: Floats, names: Sequence[str], options: Opt
     elif all(BARCODE.search(name) for name in names[:SAMPLES_SEEN]) and values.min() < 0:
         cells, sign = np.True_, "they are named by barcodes"
     else:
-        cells, sign = np.mean(values[values.any(axis=1)] == 0) > 1 / 2, "most values are zero"
+        seen = values[values.any(axis=1)]
+        cells, sign = (seen == 0).sum() > seen.size / 2, "most values are zero"
     if cells:
         raise InputError(
             f"{source} seems to hold single cells ({sign}), and the cells of one donor are not "

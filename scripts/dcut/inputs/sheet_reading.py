@@ -12,7 +12,7 @@ from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.h5ad import AnnData, is_anndata, opened
 from dcut.inputs.layout import Layout, find_layout, headless_layout, split
-from dcut.inputs.names import UNTITLED, columns_named
+from dcut.inputs.names import UNTITLED, as_text, columns_named
 from dcut.inputs.rows import batches
 from dcut.inputs.sheet import FILE_COLUMN, Sheet
 from dcut.inputs.subset import subset_sheet
@@ -128,7 +128,9 @@ def _from_layout(layout: Layout, summed: bool) -> Cells:
 
 def _from_frame(frame: pd.DataFrame, name: str, marker: str, options: Options | None) -> Cells:
     limits.check_rows(name, len(frame), summed=_summed(options))
-    titles = ["", *(UNTITLED.sub("", title) for title in texts(frame.columns))]
+    titles = [UNTITLED.sub("", title) for title in texts(frame.columns)]
+    own = as_text(frame.index.name)
+    titles.insert(0, "" if columns_named(own, titles) else own)
     columns = [frame.index.to_series(), *(cells for _, cells in frame.items())]
     numbered = frame.index.name is None and frame.index.dtype.kind == "i"
     # Untitled whole numbers are the ids only if no column can be.

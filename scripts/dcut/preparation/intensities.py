@@ -15,7 +15,8 @@ LINEAR = {0.05: 20, 0.5: 1000}
 """Positive values with at least these quantiles are intensities. Normalised counts, TPM and FPKM
 have many small values, and their zeros are measurements."""
 
-DETECTED = {0.01: 5}
+SMALL = 5
+DETECTED = {0.01: SMALL}
 """Zeros this far below all other values are not on their scale, even if that is logarithmic."""
 
 
@@ -32,8 +33,12 @@ def on_tested_scale(table: Table, options: Options) -> tuple[Table, Options]:
             )
         return table, options
     positive = values[values > 0]
+    zeros = values == 0
+    # Normalised counts trail off towards zero, with more values just above it than at it.
+    if options.transform == "auto" and 0 < zeros.sum() <= (positive < SMALL).sum():
+        return table, options
     linear = options.transform == "log2" or _reach(positive, LINEAR)
-    if (zeros := values == 0).any() and (linear or _reach(positive, DETECTED)):
+    if zeros.any() and (linear or _reach(positive, DETECTED)):
         table = replace(table, values=np.where(zeros, np.nan, values)).noting(
             f"The zeros ({zeros.sum():,} of {zeros.size:,} values) are taken to mean not detected, "
             "and so as missing; if they are measurements, set transform to none."
