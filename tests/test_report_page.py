@@ -324,7 +324,7 @@ def test_snakemakes_report_collects_every_file(tmp_path):
     done = dcut_run(**study, out=tmp_path / "o", cores=2)
     folder = tmp_path / "o/treated_vs_control"
     assert read_results(folder)[1]["diagnostics"]["suspect_samples"]["outlying"] == [first]
-    assert f"outlying; see the report: {first!r}" in done.stderr
+    assert f"are far from the rest of their group: {first!r}" in done.stderr
     assert len(list((folder / FIGURE_FOLDER).iterdir())) == len(FIGURES)
 
     dcut_run("--report", "all.zip", **study, out="o", cwd=tmp_path)
