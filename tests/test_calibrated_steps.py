@@ -104,7 +104,7 @@ def test_learning_averages_two_noisy_views_and_ignores_noise():
     tables = np.random.default_rng(3).normal(size=(3, 21, 20_000)).astype(np.float32)
     tables[:2, 0, :2000] += 2.2
     factors = np.ones((3, 21))
-    weights = learn(list(tables), factors, np.array([0, 0, 1.0]), 1)
+    weights = learn(list(tables), factors, 1)
     np.testing.assert_array_equal(weights, [0.5, 0.5, 0])
     np.testing.assert_allclose(
         combined(tables, factors, weights), tables[:2].mean(axis=0), atol=1e-6
@@ -152,7 +152,10 @@ def test_the_adjusted_view_seldom_calls_a_cluster_that_happens_to_follow_the_lab
         rows = random.normal(size=(10, 600))
         rows[:, :30] = 3 * random.standard_t(3, (10, 1)) + 0.1 * rows[:, :30]
         table = AttributeTable(rows[0], rows.astype(np.float32))
-        called.append(adjusted.adjusted_view({"sphered": table}, 1).view.padj.min() <= 0.05)
+        called.append(
+            adjusted.adjusted_view({"sphered": table}, any_change_pvalue(rows), 1).view.padj.min()
+            <= 0.05
+        )
     assert sum(called) <= stats.binom.isf(0.01, 200, 0.05)
 
 

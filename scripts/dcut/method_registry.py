@@ -35,7 +35,7 @@ METHODS = {
             "counts": ("voom", "ranksum", "deseq2", "sphered"),
             "continuous": ("limma", "ranksum", "sphered"),
         },
-        permutations=40,
+        permutations=24,
         resolution=4,
         any_design=True,
     ),

@@ -5,24 +5,28 @@ from typing import NamedTuple
 import numpy as np
 
 from dcut.arrays import Bools, Floats
+from dcut.attributes import sphered
 from dcut.attributes.table import AttributeTable
 from dcut.discovery.combination import combined, learn, scale_factors
 from dcut.discovery.pooling import any_change_pvalue, pooled_pvalues
 from dcut.discovery.pvalues import benjamini_hochberg
 from dcut.discovery.view import View
+from dcut.experiment import Experiment
+from dcut.preparation.labellings import draw_labellings
+from dcut.threads import thread_map
 
 SHARE = 0.8  # of the target FDR
+TEST_LABELLINGS = 60
 FAVOURITE = "sphered"
 
 
 class Adjusted(NamedTuple):
-    """The view; the weights and scale factors of its score; π0; and whether anything differs."""
+    """The view; the weights and scale factors of its score; and π0."""
 
     view: View
     weights: Floats
     factors: Floats
     unchanged: float
-    any_change: float
 
 
 def defined_features(tables: dict[str, AttributeTable]) -> Bools:
@@ -30,33 +34,32 @@ def defined_features(tables: dict[str, AttributeTable]) -> Bools:
     return np.asarray(~np.logical_or.reduce([np.isnan(t.observed) for t in tables.values()]))
 
 
-def adjusted_view(tables: dict[str, AttributeTable], cores: int) -> Adjusted:
-    """padj = (π0 × Benjamini–Hochberg + the p-value that anything differs) / SHARE.
+def any_change(experiment: Experiment, seed: int, cores: int) -> float:
+    """The p-value that anything differs, by `sphered`: learned weights would flatter the true
+    labelling. It takes more labellings than a pool does, which only this attribute can afford."""
+    rows = draw_labellings(experiment.design, TEST_LABELLINGS, seed).rows
+    return any_change_pvalue(thread_map(sphered.prepare(experiment), rows, cores))
+
+
+def adjusted_view(tables: dict[str, AttributeTable], anything: float, cores: int) -> Adjusted:
+    """padj = (π0 × Benjamini–Hochberg + the p-value that `anything` differs) / SHARE.
 
     The second term is the chance that the whole list is one cluster of correlated features, such as
-    the Y chromosome. It is taken before learning, which would flatter the true labelling.
+    the Y chromosome.
     """
     defined = defined_features(tables)
     rows = [table.rows if defined.all() else table.rows[:, defined] for table in tables.values()]
-    favoured = np.array([name == FAVOURITE for name in tables])
     # The favourite has been scaled on its unchanged features.
     factors = np.array(
         [
-            np.ones(len(t)) if own else scale_factors(t)
-            for t, own in zip(rows, favoured, strict=True)
+            np.ones(len(table)) if name == FAVOURITE else scale_factors(table)
+            for name, table in zip(tables, rows, strict=True)
         ]
     )
-    fixed = favoured / 1 if favoured.any() else np.full(len(rows), 1 / len(rows))
-    scores = combined(rows, factors, fixed)
-    anything = any_change_pvalue(scores)
-    weights = learn(rows, factors, fixed, cores)
-    if (weights != fixed).any():
-        scores = combined(rows, factors, weights)
+    weights = learn(rows, factors, cores)
+    scores = combined(rows, factors, weights)
     pvalues, unchanged = pooled_pvalues(scores)
+    padj = (unchanged * benjamini_hochberg(pvalues) + anything) / SHARE
     view = np.full((3, len(defined)), np.nan)
-    view[:, defined] = (
-        scores[0],
-        pvalues,
-        (unchanged * benjamini_hochberg(pvalues) + anything) / SHARE,
-    )
-    return Adjusted(View(*view), weights, factors, unchanged, anything)
+    view[:, defined] = scores[0], pvalues, padj
+    return Adjusted(View(*view), weights, factors, unchanged)

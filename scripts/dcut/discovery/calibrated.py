@@ -1,5 +1,6 @@
 """The default method: two views that share the errors. docs/calibrated.md explains it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from dcut.attributes.plain import plain_test
 from dcut.attributes.sphered import widening
 from dcut.attributes.table import AttributeTable
 from dcut.discovery import caveats
-from dcut.discovery.adjusted_view import FAVOURITE, adjusted_view, defined_features
+from dcut.discovery.adjusted_view import FAVOURITE, adjusted_view, any_change, defined_features
 from dcut.discovery.outcome import Discovery, two_sided
 from dcut.discovery.plain_view import SHARES, ordinary_view, plain_view
 from dcut.discovery.view import View, join
@@ -25,9 +26,15 @@ FEWEST_FEATURES = 500  # of fewer, the changed ones sway whatever is estimated f
 
 
 def plan(experiment: Experiment, options: Options) -> Labellings:
-    """The true labelling and `permutations` others, or all of them if there are fewer."""
+    """The true labelling and `permutations` others; or all, if they are at most half as many again.
+
+    That spares 4 v 4 any dependence on the seed.
+    """
     experiment.design.residual_df()
-    return draw_labellings(experiment.design, options.permutations or 0, options.seed)
+    wanted = options.permutations or 0
+    drawn = draw_labellings(experiment.design, wanted * 3 // 2, options.seed)
+    every = drawn.available < len(drawn.rows)
+    return drawn if every else replace(drawn, rows=drawn.rows[: 1 + wanted])
 
 
 def discover(
@@ -47,7 +54,8 @@ def discover(
     if lacking := _without_adjusted_view(experiment, labellings, tables):
         notes.append(caveats.plain_only(lacking, experiment.data_type))
     else:
-        found = adjusted_view(tables, options.cores or 1)
+        anything = any_change(experiment, options.seed, options.cores or 1)
+        found = adjusted_view(tables, anything, options.cores or 1)
         views["adjusted"] = adjusted = _guarded(found.view, test.t)
         rule = two_sided(
             found.weights, adjusted.statistic[adjusted.padj <= options.fdr], found.factors
@@ -56,7 +64,7 @@ def discover(
             "weights": dict(zip(tables, found.weights.tolist(), strict=True)),
             "cutoff": rule.cutoffs[0].score if rule.cutoffs else None,
             "pi0": found.unchanged,
-            "any_change_pvalue": found.any_change,
+            "any_change_pvalue": anything,
         }
         notes += [caveats.UNMEASURED] * (FAVOURITE not in tables)
     if df >= FEWEST_DF:
@@ -94,8 +102,11 @@ def alone(
     """The adjusted view, if it takes part, with each attribute in place of the combination."""
     if _without_adjusted_view(experiment, labellings, tables):
         return {}
-    t = plain_test(experiment).t
-    views = {name: adjusted_view({name: table}, 1).view for name, table in tables.items()}
+    t, cores = plain_test(experiment).t, options.cores or 1
+    anything = any_change(experiment, options.seed, cores)
+    views = {
+        name: adjusted_view({name: table}, anything, cores).view for name, table in tables.items()
+    }
     return {name: _guarded(view, t).padj for name, view in views.items()}
 
 

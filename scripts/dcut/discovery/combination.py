@@ -11,7 +11,7 @@ from dcut.method_registry import METHODS
 from dcut.threads import thread_map
 
 SEARCH_FDR = 0.05  # whatever the target, so that `padj` does not depend on it
-SEARCH_LABELLINGS, DIGITS = 20, 6  # these two only save time
+DIGITS = 6
 
 
 def scale_factors(table: Singles) -> Floats:
@@ -38,16 +38,17 @@ def combined(tables: Sequence[Singles], factors: Floats, weights: Floats) -> Sin
     return scores
 
 
-def learn(tables: Sequence[Singles], factors: Floats, fixed: Floats, cores: int) -> Floats:
-    """The weights, on a grid, with the most calls at `SEARCH_FDR`; the `fixed` ones win a tie."""
-    grid = np.vstack([fixed, weight_grid(len(tables), METHODS["calibrated"].resolution or 1)])
+def learn(tables: Sequence[Singles], factors: Floats, cores: int) -> Floats:
+    """The weights, on a grid, with the most calls at `SEARCH_FDR`; later attributes win a tie."""
+    grid = weight_grid(len(tables), METHODS["calibrated"].resolution or 1)
 
     def count(labelling: int) -> Floats:
         rows = [_finite(t[labelling], f[labelling]) for t, f in zip(tables, factors, strict=True)]
         return tail_counts_of_sums(np.array(rows), grid, DIGITS)
 
-    true, *others = thread_map(count, range(min(len(tables[0]), 1 + SEARCH_LABELLINGS)), cores)
-    false = (1 + np.sum(others, axis=0)) / len(others)
+    counts = thread_map(count, range(len(tables[0])), cores)
+    true = next(counts)
+    false = (1 + sum(counts)) / (len(tables[0]) - 1)
     calls = np.where(false <= SEARCH_FDR * true, true, 0).max(axis=1)
     return np.asarray(grid[calls.argmax()])
 

@@ -1,5 +1,7 @@
 """From the scores of all labellings (the true one first) to p-values."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy.optimize import isotonic_regression
 from scipy.special import log_ndtr
@@ -37,16 +39,16 @@ def pooled_pvalues(scores: Singles) -> tuple[Floats, float]:
     return np.maximum(pvalues_given(weights)[position] * beyond, SMALLEST), float(weights.mean())
 
 
-def any_change_pvalue(scores: Singles) -> float:
+def any_change_pvalue(scores: Iterable[Floats]) -> float:
     """Does anything differ? Each labelling in turn plays the true one, with all others as its pool.
 
     A labelling's evidence m is the lowest FDR that any list of its features reaches. The p-value
     is the true labelling's rank in m, its own place counted as √(m / next larger m), over the
     number of labellings. That fraction lets a far lead count for more than a narrow one.
     """
-    ones = np.ones(scores.shape[1])
-    tails = np.array([tail_counts(row, ones, TEST_DIGITS) for row in scores])
+    rows = (np.nan_to_num(row).astype(np.float32) for row in scores)
+    tails = np.array([tail_counts(row, np.ones(len(row)), TEST_DIGITS) for row in rows])
     evidence = (tails / (1 + tails.sum(axis=0) - tails)).max(axis=1)  # 1 / m, up to a constant
     weaker = evidence[evidence < evidence[0]]
     place = np.sqrt(weaker.max() / evidence[0]) if len(weaker) else 1.0
-    return float((np.count_nonzero(evidence[1:] >= evidence[0]) + place) / len(scores))
+    return float((np.count_nonzero(evidence[1:] >= evidence[0]) + place) / len(tails))
