@@ -36,7 +36,8 @@ test: setup lint
 lowest: .venv/.test-installed
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct --editable '.[$(EXTRA)]'
-	$(LOWEST)/bin/dcut run --configfile config/config.yaml --out $(LOWEST)/results
+	$(LOWEST)/bin/dcut run --configfile config/config.yaml --out $(LOWEST)/by_dcut
+	$(LOWEST)/bin/snakemake --quiet all --directory $(LOWEST)/by_snakemake
 
 lint: .venv/.test-installed $(ACTIONLINT)
 	$(BIN)/ruff check .
@@ -44,7 +45,7 @@ lint: .venv/.test-installed $(ACTIONLINT)
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile rules benchmark/rules
 	$(BIN)/snakemake benchmark --lint
-	$(ACTIONLINT)
+	$(ACTIONLINT) .github/workflows/*.yaml
 
 format: .venv/.test-installed
 	$(BIN)/ruff format .
@@ -93,7 +94,7 @@ $(CONDA): | .venv/.test-installed
 	$(BIN)/python .ci/install_conda.py .tools/conda
 
 $(ACTIONLINT): | $(CONDA)
-	$(CONDA) install --quiet --yes --name base actionlint
+	$(CONDA) install --quiet --yes --name base --override-channels --channel conda-forge actionlint
 
 # The extra `cluster`. In .venv, every start of Snakemake would load these and call on Slurm.
 $(EXECUTORS): pyproject.toml | .venv/.test-installed
