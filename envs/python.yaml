@@ -11,6 +11,7 @@ dependencies:
   - charset-normalizer >=3.3
   - smart_open >=7.3.1
   - python-calamine >=0.6.1
+  - orjson >=3.10
   - xlsxwriter >=3.2
   - anndata =0.12
   - rdata >=1.0

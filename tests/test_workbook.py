@@ -1,9 +1,12 @@
-"""results.xlsx, read back by another library."""
+"""results.xlsx and results.tsv, read back by other libraries."""
 
 import numpy as np
 import openpyxl
 import pandas as pd
-from dcut import workbook
+import pytest
+from dcut import table_text, workbook
+from dcut.inputs.rows import EXACT_FLOATS
+from python_calamine import CalamineWorkbook
 
 
 def written(table, tmp_path):
@@ -40,3 +43,31 @@ def test_rows_beyond_the_limit_go_to_further_sheets(tmp_path, monkeypatch):
     assert [row for sheet in book for row in list(sheet.values)[1:]] == list(
         zip("abcde", range(5), strict=True)
     )
+
+
+def awkward_table():
+    random = np.random.default_rng(0)
+    texts = ["a\tb", 'say "x"', "two\nlines", " padded ", "_x0041_", "bell\x07", "日本", ""]
+    numbers = random.normal(size=8) * 10.0 ** random.integers(-300, 300, 8)
+    table = pd.DataFrame({"name": texts, "value": numbers, "whole": np.arange(8.0)})
+    return table.set_axis(pd.Index(list("abcdefgh"), name="feature"))
+
+
+@pytest.mark.filterwarnings("ignore:.*load_merged_cells")
+def test_another_reader_gets_every_cell_back_exactly(tmp_path, monkeypatch):
+    monkeypatch.setattr(table_text, "ROWS_AT_ONCE", 3)
+    table = awkward_table()
+    sheet = written(table, tmp_path).active
+    assert sheet["A1"].font.bold and sheet.auto_filter.ref == sheet.dimensions == "A1:D9"
+    rows = CalamineWorkbook.from_path(tmp_path / "my results.xlsx").get_sheet_by_index(0)
+    assert rows.to_python()[1:] == table.reset_index().to_numpy().tolist()
+
+
+def test_the_text_file_holds_what_pandas_would_write(tmp_path, monkeypatch):
+    monkeypatch.setattr(table_text, "ROWS_AT_ONCE", 3)
+    table = awkward_table()
+    table.loc[["b", "e"], "value"] = np.nan, -np.inf
+    table_text.write_text(table, tmp_path / "ours")
+    table.to_csv(tmp_path / "theirs", sep="\t")
+    ours, theirs = (pd.read_table(tmp_path / name, **EXACT_FLOATS) for name in ("ours", "theirs"))
+    pd.testing.assert_frame_equal(ours, theirs, check_exact=True)

@@ -1,0 +1,45 @@
+"""The results as tab-separated text. orjson prints numbers far faster than pandas does."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import orjson
+import pandas as pd
+
+ROWS_AT_ONCE = 20_000
+
+
+def write_text(table: pd.DataFrame, path: Path | str) -> None:
+    """Write a table and its index. A cell is quoted only if it must be."""
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+        writer.writerow([table.index.name, *table.columns])
+        for columns in cell_columns(table.reset_index(allow_duplicates=True)):
+            writer.writerows(zip(*columns, strict=True))
+
+
+def cell_columns(table: pd.DataFrame) -> Iterator[list[list[str]]]:
+    """For some rows at a time, each column's cells: empty if missing, and numbers exact."""
+    for start in range(0, len(table), ROWS_AT_ONCE):
+        part = table.iloc[start : start + ROWS_AT_ONCE]
+        yield [_numbers(cells) if is_numeric(cells) else _texts(cells) for _, cells in part.items()]
+
+
+def is_numeric(cells: pd.Series) -> bool:
+    """Whether a column holds numbers."""
+    return cells.dtype.kind in "iuf"
+
+
+def _numbers(cells: pd.Series) -> list[str]:
+    values = np.ascontiguousarray(cells)
+    text = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    printed = text[1:-1].replace("null", "").split(",")
+    for row in np.flatnonzero(np.isinf(values)):
+        printed[row] = str(values[row])
+    return printed
+
+
+def _texts(cells: pd.Series) -> list[str]:
+    return list(map(str, cells.to_numpy(object, na_value="").tolist()))
