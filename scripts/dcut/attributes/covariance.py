@@ -14,6 +14,7 @@ FEATURES_PER_FACTOR = 20
 STRATUM_SIZE = 2000  # the fewest features in a stratum
 MAX_STRATA = 4
 MAX_FITTED = 5000  # features per stratum that the covariance is fitted to
+SOFTENING = 0.3
 ROUNDS = 8
 
 
@@ -82,7 +83,7 @@ def _fit_strata(values: Floats, means: Floats, design: Design) -> list[Stratum]:
 
 
 def fit_covariance(values: Floats, design: Design) -> Covariance:
-    """Tyler's estimate, softened: C ∝ Σ xxᵀ / (q + 0.3·median q) with q = xᵀC⁻¹x, over rows x.
+    """Tyler's estimate, softened: C ∝ Σ xxᵀ / (q + SOFTENING·median q) with q = xᵀC⁻¹x, over rows x.
 
     Dividing by q gives every feature about the same say, whatever its variance. Each round also
     takes one step of subspace iteration, so only the leading axes are ever formed. Those that
@@ -98,7 +99,7 @@ def fit_covariance(values: Floats, design: Design) -> Covariance:
     basis = np.linalg.qr(design.without_nuisance(start).T)[0]
     distances, axes, spectrum = energy, basis[:, :0], np.ones(0)
     for _ in range(ROUNDS):
-        weights = 1 / (distances + 0.3 * np.median(distances))
+        weights = 1 / (distances + SOFTENING * np.median(distances))
         if width < dimensions:
             # The small shift keeps the basis whole when the features span fewer directions.
             basis = np.linalg.qr(values.T @ (values @ basis * weights[:, None]) + 1e-3 * basis)[0]
