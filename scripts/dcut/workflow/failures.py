@@ -1,7 +1,7 @@
 """Why a run failed: in the words of a job, or else in Snakemake's."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from dcut.errors import InputError
@@ -25,12 +25,14 @@ def last_words(out: Path, contrasts: Iterable[str]) -> list[Path]:
     return [path for end in (REFUSED, FAILED) for log in logs for path in log.glob(f"*{end}")]
 
 
-def failure(out: Path, contrasts: Iterable[str], log: Path | None) -> BaseException:
+def failure(out: Path, contrasts: Collection[str], log: Path | None) -> BaseException:
     """The error to end with. `log` has Snakemake's output, unless that went to the screen."""
     for path in last_words(out, contrasts):
         cause = path.read_text("utf-8")
         if path.suffix == REFUSED:
-            return InputError(cause)
+            return InputError(
+                f"Contrast {path.parts[-3]}: {cause}" if len(contrasts) > 1 else cause
+            )
         return RunError(f"{cause}\nThe job's log: {path.with_suffix('.log')}")
     if log is None:
         return RunError("Snakemake failed; its reason is above.")
@@ -42,6 +44,7 @@ def failure(out: Path, contrasts: Iterable[str], log: Path | None) -> BaseExcept
 
 def snakemakes_cause(said: str, out: Path) -> str:
     """The job that failed last, or the error that kept jobs from starting."""
+    said = said.partition("Look below for error messages")[0]  # where older versions repeat them
     if jobs := list(JOB_ERROR.finditer(said)):
         rule, details = jobs[-1].groups()
         before = said[jobs[-2].end() if len(jobs) > 1 else 0 : jobs[-1].start()]
