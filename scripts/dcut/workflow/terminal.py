@@ -115,9 +115,10 @@ def print_answer(out: Path, contrasts: list[str]) -> None:
             f"tested, at FDR {summary['fdr']:g} (method {summary['method']}, "
             f"engine {summary['engine']})"
         )
-    folder = out / (contrasts[0] if len(contrasts) == 1 else "<contrast>")
-    print(f"Results: {folder / 'results.tsv'}")
-    print(f"Report:  {folder / 'report.html'}")
+    if len(contrasts) == 1:
+        print(f"Results: {out / contrasts[0] / 'results.tsv'}")
+    for name in contrasts:
+        print(f"Report:  {out / name / 'report.html'}")
 
 
 def note_lines(notes: Mapping[str, list[str]]) -> list[str]:
