@@ -1,11 +1,18 @@
 """The arrays that every statistic works on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from dcut.arrays import Floats, Ints
 from dcut.design import Design
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -53,3 +60,19 @@ class Experiment:
         """The scale of linear models: log(normalised + 0.5) for counts, else the values."""
         values = self.normalized()
         return np.log(values + 0.5) if self.data_type == "counts" else values
+
+
+def remembered(
+    function: Callable[Concatenate[Experiment, P], R],
+) -> Callable[Concatenate[Experiment, P], R]:
+    """Keep a function's results for as long as the experiment lives: several steps ask for them."""
+    results: WeakKeyDictionary[Experiment, dict[Any, R]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def once(experiment: Experiment, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        known, key = results.setdefault(experiment, {}), (args, *kwargs.items())
+        if key not in known:
+            known[key] = function(experiment, *args, **kwargs)
+        return known[key]
+
+    return once

@@ -11,7 +11,7 @@ from dcut.discovery.combination import combined, learn, scale_factors
 from dcut.discovery.pooling import any_change_pvalue, pooled_pvalues
 from dcut.discovery.pvalues import benjamini_hochberg
 from dcut.discovery.view import View
-from dcut.experiment import Experiment
+from dcut.experiment import Experiment, remembered
 from dcut.preparation.labellings import draw_labellings
 from dcut.threads import thread_map
 
@@ -34,6 +34,7 @@ def defined_features(tables: dict[str, AttributeTable]) -> Bools:
     return np.asarray(~np.logical_or.reduce([np.isnan(t.observed) for t in tables.values()]))
 
 
+@remembered
 def any_change(experiment: Experiment, seed: int, cores: int) -> float:
     """The p-value that anything differs, by `sphered`: learned weights would flatter the true
     labelling. It takes more labellings than a pool does, which only this attribute can afford."""

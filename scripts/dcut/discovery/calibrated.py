@@ -21,6 +21,7 @@ from dcut.options import Options
 from dcut.preparation.labellings import Labellings, draw_labellings
 
 FEWEST_DF = 3  # with fewer, nothing can be learned of hidden factors, and the test is voom's own
+FULL_DF = 5  # with fewer, hidden factors often follow the groups
 FEWEST_LABELLINGS = 7  # what four pairs have
 FEWEST_FEATURES = 500  # of fewer, the changed ones sway whatever is estimated from all
 
@@ -56,7 +57,7 @@ def discover(
     else:
         anything = any_change(experiment, options.seed, options.cores or 1)
         found = adjusted_view(tables, anything, options.cores or 1)
-        views["adjusted"] = adjusted = _guarded(found.view, test.t)
+        views["adjusted"] = adjusted = _guarded(found.view, test.t, df)
         rule = two_sided(
             found.weights, adjusted.statistic[adjusted.padj <= options.fdr], found.factors
         )
@@ -73,7 +74,7 @@ def discover(
             "correlation": feature_correlation(experiment),
         }
         plain, unchanged, share = plain_view(test, df, **measured)
-        views["plain"] = _guarded(plain, test.t)
+        views["plain"] = _guarded(plain, test.t, df)
         details["plain"] |= {"pi0": unchanged, **measured, "share": share}
         notes += [caveats.BROAD] * (share == SHARES[1])
 
@@ -107,7 +108,7 @@ def alone(
     views = {
         name: adjusted_view({name: table}, anything, cores).view for name, table in tables.items()
     }
-    return {name: _guarded(view, t).padj for name, view in views.items()}
+    return {name: _guarded(view, t, experiment.design.residual_df()).padj for name, view in views.items()}
 
 
 def _without_adjusted_view(
@@ -124,7 +125,9 @@ def _without_adjusted_view(
     return ""
 
 
-def _guarded(view: View, t: Floats) -> View:
-    """No call against the plain t, nor at a target below the feature's own p-value."""
+def _guarded(view: View, t: Floats, df: int) -> View:
+    """Half the share at 3 degrees of freedom, and three quarters at 4. No call goes against the
+    plain t, or is made at a target below the feature's own p-value."""
+    padj = view.padj * (FULL_DF - 1) / (min(df, FULL_DF) - 1)
     opposed = view.statistic * t <= 0
-    return view._replace(padj=np.where(opposed, 1e9, np.maximum(view.padj, view.pvalue)))
+    return view._replace(padj=np.where(opposed, 1e9, np.maximum(padj, view.pvalue)))

@@ -17,7 +17,7 @@ from dcut.attributes.native.tmm import tmm_library_sizes
 from dcut.attributes.scales import fixed_library_sizes, voom_counts
 from dcut.attributes.table import Statistic
 from dcut.design import Labelling
-from dcut.experiment import Experiment
+from dcut.experiment import Experiment, remembered
 from dcut.jit import kernel
 
 SPAN = 0.5
@@ -30,6 +30,7 @@ def prepare(experiment: Experiment) -> Statistic:
     return antisymmetric(lambda labels: fit(labels).moderated_t())
 
 
+@remembered
 def library_sizes(experiment: Experiment) -> Floats:
     """By TMM under the standard normalisation, else in proportion to the size factors."""
     sizes = fixed_library_sizes(experiment)
