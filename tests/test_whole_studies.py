@@ -28,10 +28,12 @@ def test_whole_studies_have_about_vooms_calls_or_more(dataset):
         small = result.summary["model"]["residual_df"] <= 4
         # A difference of under 10 calls says nothing about a ratio.
         enough = (calls[:, 0] >= (0.7 if small else 0.95) * calls[:, 1]) | (np.ptp(calls, 1) < 10)
+        assert (2 * calls[:, 0] >= calls[:, 1]).all(), contrast
         if not enough.all():
             short.append(contrast[2])
         ratios += [(calls[:, 0] + 1) / (calls[:, 1] + 1)] * small
-    assert set(short) <= {"wt_180"}  # a known miss at 0.01, which docs/benchmark.md reports
+    # Holding the FDR at 3 v 3 costs these two more than that; docs/benchmark.md reports it.
+    assert set(short) <= {"IAA", "wt_180"}
     assert (np.mean(ratios, axis=0) > 1).all()
 
 

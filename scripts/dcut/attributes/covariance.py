@@ -83,7 +83,7 @@ def _fit_strata(values: Floats, means: Floats, design: Design) -> list[Stratum]:
 
 
 def fit_covariance(values: Floats, design: Design) -> Covariance:
-    """Tyler's estimate, softened: C ∝ Σ xxᵀ / (q + SOFTENING·median q) with q = xᵀC⁻¹x, over rows x.
+    """Tyler's estimate, softened: over rows x, C ∝ Σ xxᵀ / (q + SOFTENING·median q), q = xᵀC⁻¹x.
 
     Dividing by q gives every feature about the same say, whatever its variance. Each round also
     takes one step of subspace iteration, so only the leading axes are ever formed. Those that

@@ -108,7 +108,10 @@ def alone(
     views = {
         name: adjusted_view({name: table}, anything, cores).view for name, table in tables.items()
     }
-    return {name: _guarded(view, t, experiment.design.residual_df()).padj for name, view in views.items()}
+    return {
+        name: _guarded(view, t, experiment.design.residual_df()).padj
+        for name, view in views.items()
+    }
 
 
 def _without_adjusted_view(
