@@ -6,9 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut.attributes.plain import plain_test
+from dcut.discovery.plain_tools import plain_tools
+from dcut.discovery.pvalues import threshold_test
 from dcut.preparation.study import load_study
 from dcut.validation import parse_options
 from engine_cases import prepare, true_and_permuted
+from scipy import stats
 
 pytestmark = pytest.mark.usefixtures("needs_r")
 
@@ -48,13 +51,16 @@ for (folder in list.dirs(recursive = FALSE)) {
     dds <- DESeq(dds, minReplicatesForReplace = Inf, quiet = TRUE)
     weighted <- lmFit(voom(calcNormFactors(DGEList(counts)), design, span = 0.5), design)
     plain <- lmFit(log2(counts(dds, normalized = TRUE) + 0.5), design)
+    tested <- resultsNames(dds)[colnames(design) == lines[2]]
     moderated <- eBayes(weighted)
     write.csv(data.frame(
-        deseq2 = results(dds, name = resultsNames(dds)[colnames(design) == lines[2]])$stat,
+        deseq2 = results(dds, name = tested)$stat,
         voom = moderated$t[, lines[2]],
         limma = eBayes(plain)$t[, lines[2]],
         effect = plain$coefficients[, lines[2]],
         error = sqrt(moderated$s2.post) * moderated$stdev.unscaled[, lines[2]],
+        wald_effect = results(dds, name = tested)$log2FoldChange,
+        wald_error = results(dds, name = tested)$lfcSE,
         treat = treat(weighted, lfc = 0.3)$p.value[, lines[2]]
     ), file.path(folder, "expected.csv"))
 }
@@ -128,4 +134,13 @@ def test_effects_errors_and_the_threshold_are_limmas(studies, expected, design):
     np.testing.assert_allclose(found, wanted["effect"], atol=1e-9)
     test = plain_test(study.experiment)
     np.testing.assert_allclose(test.errors, wanted["error"], rtol=1e-6)
-    np.testing.assert_allclose(test.pvalues(0.3), wanted["treat"], rtol=1e-6)
+    np.testing.assert_allclose(threshold_test(test, 0.3), wanted["treat"], rtol=1e-6)
+
+
+@pytest.mark.parametrize("design", ["covariates", "shared, in blocks"])
+def test_the_plain_tools_test_the_threshold_too(studies, expected, design):
+    wanted, found = expected[design], plain_tools(studies[design].experiment, {}, 0.3)
+    size, errors = wanted["wald_effect"].abs(), wanted["wald_error"]
+    wald = stats.norm.sf((size - 0.3) / errors) + stats.norm.sf((size + 0.3) / errors)
+    np.testing.assert_allclose(found["DESeq2"], stats.false_discovery_control(wald), atol=2e-3)
+    np.testing.assert_allclose(found["voom"], stats.false_discovery_control(wanted["treat"]), 1e-6)

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from dcut import InputError
 from dcut.attributes.plain import plain_test, pooled_test
+from dcut.attributes.shrinkage import shrunk_effects
+from dcut.discovery.pvalues import threshold_test
 from dcut.preparation.study import load_study
 from dcut.validation import parse_options
 
@@ -158,6 +160,52 @@ def test_a_design_is_refused_before_the_table_is_read(sheet, options, message):
         dcut.analyze("absent.tsv", sheet, reference="a", **options)
 
 
+def test_a_group_of_one_sample_runs_with_a_note_but_needs_a_replicate_somewhere():
+    counts = counts_with(planted(TREATED, 2))
+    result = dcut.analyze(counts, SHEET.iloc[2:7], reference="a")
+    assert called(result)[CHANGED].mean() > 0.9
+    assert any("'b' has only one sample" in note for note in result.summary["notes"])
+    with pytest.raises(InputError, match="no replicates among 2"):
+        dcut.analyze(counts, SHEET.iloc[5:7], reference="a")
+    with pytest.raises(InputError, match="only the sample 's06'"):
+        dcut.analyze(counts, SHEET.iloc[2:7], reference="a", method="bei2016")
+
+
+def test_a_threshold_is_tested_and_not_applied_to_the_estimate():
+    sizes = np.resize([0, 1, -1, 0, 2.5, -2.5], 1200)
+    table = dcut.analyze(
+        counts_with(np.outer(sizes, TREATED)), SHEET, reference="a", lfc_threshold=1
+    ).table
+    borderline = table[np.abs(sizes) == 1]
+    assert (borderline["log2FoldChange"].abs() > 1).mean() > 0.3
+    assert (borderline["pvalue"] < 0.05).mean() == pytest.approx(0.05, abs=0.04)
+    assert (table["call"][np.abs(sizes) > 1] != "none").all()
+    assert (table["call"][sizes == 0] == "none").all()
+
+
+@pytest.mark.parametrize("data_type", ["counts", "logs", "linear"])
+def test_intervals_cover_and_shrinking_comes_closer(data_type):
+    counts, truth = counts_with(planted(TREATED), noise=0.4), planted([1])[:, 0]
+    options = {} if data_type == "counts" else {"data_type": "continuous", "transform": "none"}
+    values = np.log2(counts) if data_type == "logs" else counts
+    table = dcut.analyze(values, SHEET, reference="a", **options).table
+    raw, shrunk = table["log2FoldChange"], table["log2FoldChangeShrunk"]
+    assert ((raw - truth).abs() < 1.96 * table["lfcSE"]).mean() == pytest.approx(0.93, abs=0.03)
+    assert ((shrunk - truth) ** 2).mean() < 0.4 * ((raw - truth) ** 2).mean()
+    assert ((shrunk / raw).between(0, 1) | (raw == 0)).all()
+    tools = ["padj_deseq2", "padj_voom"] if data_type == "counts" else ["padj_limma"]
+    assert list(table.filter(like="padj_")) == tools
+
+
+def test_shrinking_finds_a_normal_priors_posterior_and_spares_a_lone_large_effect():
+    effects = np.random.default_rng(0).normal(0, np.sqrt(1 + 0.5**2), 20_000)
+    effects[7] = 30
+    shrunk = shrunk_effects(effects, np.full(20_000, 0.5))
+    # The true posterior has the mean 0.8·effect and the variance 0.2.
+    assert np.mean(np.delete(shrunk - 0.8 * effects, 7) ** 2) < 0.01 * 0.2
+    assert shrunk[7] > 29
+
+
 FOUR = SHEET.assign(condition=list("aaabbbcccddd"))
 OTHERS = np.arange(12) >= 6
 
@@ -196,12 +244,13 @@ def test_p_values_are_uniform_however_variable_the_other_groups_are(ratio, block
     tables = (counts_with(0, sheet, noise, seed) for seed in range(5))
     experiments = [study_of(each, sheet, treatment="b", block=block).experiment for each in tables]
     shares = [
-        np.mean([test(each).pvalues() < 0.05 for each in experiments])
+        np.mean([threshold_test(test(each), 0) < 0.05 for each in experiments])
         for test in (plain_test, pooled_test)
     ]
     assert shares[0] == pytest.approx(0.05, abs=0.01)  # 3.5 standard errors
     assert (shares[1] == pytest.approx(0.05, abs=0.01)) == (ratio == 1)
-    assert plain_test(experiments[0]).df > plain_test(experiments[0].compared()).df + 1
+    if block is None:  # on 2 df, the two groups' own prior is too noisy to compare with
+        assert plain_test(experiments[0]).df > plain_test(experiments[0].compared()).df + 1
 
 
 def test_features_of_other_groups_alone_are_not_called_for_the_library_sizes():
@@ -211,7 +260,6 @@ def test_features_of_other_groups_alone_are_not_called_for_the_library_sizes():
     assert not called(result)[:400].any()
 
 
-@pytest.mark.xfail(raises=InputError, reason="it has no permuted labellings")
 def test_groups_in_different_batches_are_compared_through_a_third():
     sheet = SHEET.assign(condition=list("aaabbbcccccc"), batch=list("111222111222"))
     batches = np.outer(np.random.default_rng(1).normal(size=1200), sheet["batch"] == "2")
@@ -250,6 +298,12 @@ def test_a_list_of_controls_in_any_common_form(controls, text):
     found = study_of(NULL.rename("{}.7".format), controls=controls).experiment.size_factors
     ratios = NULL.iloc[1:3] / np.exp(np.log(NULL.iloc[1:3]).mean(axis=1)).to_numpy()[:, None]
     np.testing.assert_allclose(found, np.sqrt(ratios.prod()))
+
+
+def test_with_controls_the_unchanged_minority_is_not_called_against_the_majority(controls):
+    table = dcut.analyze(FALLING, SHEET, reference="a", controls=controls).table
+    assert (table["call"][300:] == "down").mean() > 0.95
+    assert (table["call"][:300] != "none").mean() < 0.1
 
 
 def test_controls_match_however_their_accents_are_stored(controls):

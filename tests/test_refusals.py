@@ -84,7 +84,7 @@ def test_faults_of_the_table(refusal, table, words):
         (SHEET, {"treatment": "A"}, ["both 'A'"]),
         (SHEET + "c1,C,x\n", {}, ["set treatment", "'A', 'B', 'C'"]),
         (SHEET.replace("B", "A"), {}, ["two groups"]),
-        (SHEET.replace("b1,B", "b1,A"), {}, ["level 'B'", "'b2'", "replicates"]),
+        (SHEET.replace("b1,B", "b1,A"), {"method": "bei2016"}, ["level 'B'", "'b2'", "replicates"]),
         (SHEET.replace("b1,B", "b1,"), {}, ["'condition' is empty", "'b1'"]),
         (SHEET, {"condition": "group"}, ["no column 'group'", "'condition', 'pair'"]),
         (SHEET.replace("pair", "condition"), {}, ["more than one column"]),

@@ -7,6 +7,7 @@ include: "data.smk"
 include: "bei2016_runs.smk"
 include: "bei2016_exhibits.smk"
 include: "fdr.smk"
+include: "designs.smk"
 include: "lai2010.smk"
 
 
@@ -14,5 +15,6 @@ rule benchmark:
     input:
         thinning=rules.benchmark_thinning.input,
         contrasts=rules.benchmark_contrasts.output,
+        designs=rules.benchmark_designs.output,
         tags=rules.benchmark_tags.input,
         paper=rules.benchmark_bei2016.input if BENCHMARK.preset else [],

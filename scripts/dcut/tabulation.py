@@ -9,7 +9,9 @@ import pandas as pd
 from dcut.arrays import Floats
 from dcut.attributes.table import AttributeTable
 from dcut.discovery.outcome import Discovery
+from dcut.discovery.plain_tools import plain_tools
 from dcut.options import Options
+from dcut.preparation.effect_sizes import effect_sizes
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study
 from dcut.versions import python_versions
@@ -28,7 +30,7 @@ def tabulate(
     versions: dict[str, str],
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Put the tested features back among all features, and record how they were called."""
-    table = _table(study, tables, discovery)
+    table = _table(study, tables, discovery, options)
     groups = study.experiment.design.groups
     samples = np.array(study.samples, dtype=object)
     settings = {field.name: getattr(options, field.name) for field in fields(options)}
@@ -63,7 +65,9 @@ def tabulate(
     return table, summary
 
 
-def _table(study: Study, tables: dict[str, AttributeTable], discovery: Discovery) -> pd.DataFrame:
+def _table(
+    study: Study, tables: dict[str, AttributeTable], discovery: Discovery, options: Options
+) -> pd.DataFrame:
     def spread(values: Floats) -> Floats:
         column = np.full(len(study.features), np.nan)
         column[study.tested] = values
@@ -72,6 +76,7 @@ def _table(study: Study, tables: dict[str, AttributeTable], discovery: Discovery
     call = np.full(len(study.features), "filtered", dtype=object)
     call[study.tested] = np.array(["down", "none", "up"], dtype=object)[discovery.calls + 1]
     columns = {
+        **{name: spread(values) for name, values in effect_sizes(study).items()},
         **{name: spread(table.observed) for name, table in tables.items()},
         "score": spread(discovery.score),
         "pvalue": spread(discovery.pvalue),
@@ -81,6 +86,8 @@ def _table(study: Study, tables: dict[str, AttributeTable], discovery: Discovery
     if discovery.view is not None:
         columns["view"] = np.full(len(study.features), "none", dtype=object)
         columns["view"][study.tested] = discovery.view
+    for tool, padj in plain_tools(study.experiment, tables, options.lfc_threshold).items():
+        columns[f"padj_{tool.lower()}"] = spread(padj)
     features = study.features
     for name in columns.keys() & set(features.columns):
         renamed = f"input_{name}"

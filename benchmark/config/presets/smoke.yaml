@@ -30,6 +30,11 @@ thinning:
   contrast_peer_runs: 1
   runs: 1
   peer_runs: 1
+designs:
+  studies: [yeast48]
+  scenarios: [shared200]
+  runs: 1
+  effect_runs: 1
 tags:
   size: 0.01
   settings: [simulated-4v4-both]

@@ -24,7 +24,10 @@ from dcut.validation import is_custom
 Spec = str | Callable[..., Any]
 """An entry of the option `attributes`: a name, a function, or "file.py:function"."""
 
-RESERVED = ("feature", "baseMean", "log2FoldChange", "score", "pvalue", "padj", "call", "view")
+RESERVED = (
+    *("feature", "baseMean", "log2FoldChange", "lfcSE", "log2FoldChangeShrunk"),
+    *("score", "pvalue", "padj", "call", "view", "padj_deseq2", "padj_voom", "padj_limma"),
+)
 SMALL_TABLE = 2**21  # values
 
 

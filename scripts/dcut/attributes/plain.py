@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.special import stdtr
 
 from dcut.arrays import Bools, Floats
 from dcut.attributes.native import limma, voom
 from dcut.attributes.native.linear import Fit, ratio
 from dcut.attributes.native.moderation import floored, moderate
-from dcut.experiment import Experiment
+from dcut.experiment import Experiment, remembered
 
 # With fewer reads in the compared groups, voom would take their library sizes for a change.
 FEWEST_READS = 15
+# The share of the other groups' degrees of freedom that t may gain. They predict most variances
+# far better than the odd ones, from which false calls come.
+BORROWED_DF = 0.5
 FEATURES_PER_TERM = 50  # of the regression that predicts a variance from the other groups
 
 
@@ -29,14 +30,6 @@ class PlainTest(NamedTuple):
     effects: Floats
     errors: Floats
 
-    def pvalues(self, threshold: float = 0) -> Floats:
-        """For the hypothesis |effect| ≤ threshold (McCarthy & Smyth 2009); two-sided at 0."""
-        size, margin = np.abs(self.t), threshold / np.where(self.errors > 0, self.errors, np.inf)
-        return np.asarray(stdtr(self.df, margin - size) + stdtr(self.df, -margin - size))
-
-
-_TESTS: WeakKeyDictionary[Experiment, PlainTest] = WeakKeyDictionary()
-
 
 def plain_test(experiment: Experiment) -> PlainTest:
     """The test that calls and standard errors rest on. It is `pooled_test` for two groups.
@@ -44,12 +37,10 @@ def plain_test(experiment: Experiment) -> PlainTest:
     Other groups may be more or less variable than the compared ones, so their residuals are not
     pooled. They predict each feature's variance instead, and count for as much as they predict.
     """
-    if experiment not in _TESTS:
-        alone = experiment.design.estimating.all()
-        _TESTS[experiment] = pooled_test(experiment) if alone else _borrowing_test(experiment)
-    return _TESTS[experiment]
+    return (pooled_test if experiment.design.estimating.all() else _borrowing_test)(experiment)
 
 
+@remembered
 def pooled_test(experiment: Experiment) -> PlainTest:
     """The tool's own test on all samples, by the native engine, which agrees with R to rounding."""
     fit = _fit(experiment, experiment)
@@ -64,6 +55,7 @@ def testable(experiment: Experiment) -> Bools:
     return np.asarray(experiment.values @ compared >= FEWEST_READS)
 
 
+@remembered
 def _borrowing_test(experiment: Experiment) -> PlainTest:
     rows = testable(experiment)
     t, effects, errors = np.zeros(len(rows)), np.zeros(len(rows)), np.full(len(rows), np.nan)
@@ -73,7 +65,9 @@ def _borrowing_test(experiment: Experiment) -> PlainTest:
     fit = _fit(whole.compared(), experiment)
     found = _moderated(fit, _expected_variances(fit.variances, whole))
     t[rows], effects[rows], errors[rows] = found.t, found.effects, found.errors
-    return PlainTest(t, found.df, effects, errors)
+    further = experiment.design.residual_df() - fit.df
+    most_df = fit.df + moderate(fit.variances, fit.df).prior_df + BORROWED_DF * further
+    return PlainTest(t, min(found.df, most_df), effects, errors)
 
 
 def _fit(part: Experiment, study: Experiment) -> Fit:

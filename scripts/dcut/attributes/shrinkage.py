@@ -6,7 +6,8 @@ from dcut.arrays import Floats, Ints
 
 MOST_FITTED = 4000  # features that the prior is fitted to
 ROUNDS = 100
-GRID_STEP = 2.0  # between the standard deviations of the prior's components
+SCALING = 0.5  # real changes are larger in noisier features, about as this power of the error
+GRID_STEP = 2**0.5  # between the standard deviations of the prior's components
 NARROWEST = 0.1  # of a small standard error
 PSEUDO_COUNT = 0.1  # features per component, so that a lone large effect is always possible
 ROWS_AT_ONCE = 20_000
@@ -15,9 +16,17 @@ ROWS_AT_ONCE = 20_000
 def shrunk_effects(effects: Floats, errors: Floats) -> Floats:
     """Each effect's posterior mean; NaN where it or its standard error is undefined.
 
-    The prior is a mixture of normal distributions around 0, whose weights are fitted by EM. Under
-    the component of variance v, an estimate b with error s is N(0, v + s²) and its posterior mean
-    is b·v / (v + s²).
+    All features share one prior for effect / error^SCALING.
+    """
+    units = np.where(errors > 0, errors, np.nan) ** SCALING
+    return units * _posterior_means(effects / units, errors / units)
+
+
+def _posterior_means(effects: Floats, errors: Floats) -> Floats:
+    """The prior is a mixture of normal distributions around 0, whose weights are fitted by EM.
+
+    Under the component of variance v, an estimate b with error s is N(0, v + s²), and its posterior
+    mean is b·v / (v + s²).
     """
     result = np.full(len(effects), np.nan)
     usable = np.flatnonzero(np.isfinite(effects) & (errors > 0))

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from dcut.attributes.table import AttributeTable
-from dcut.diagnostics.comparisons import plain_tools
 from dcut.diagnostics.findings import Diagnostics, Findings
 from dcut.diagnostics.geometry import Plane, permuted
 from dcut.diagnostics.lists import calls_by_target, ranking
 from dcut.diagnostics.sample_checks import check_samples
 from dcut.discovery import load_method
 from dcut.discovery.outcome import Discovery
+from dcut.discovery.plain_tools import plain_tools
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study
@@ -40,7 +40,8 @@ def diagnose(
 
     widest = min(max(0.2, 2 * options.fdr), 1)
     targets = np.union1d(np.linspace(0, widest, TARGETS + 1), options.fdr)
-    plain = {tool: padj[order] for tool, padj in plain_tools(experiment, tables).items()}
+    tools = plain_tools(experiment, tables, options.lfc_threshold)
+    plain = {tool: padj[order] for tool, padj in tools.items() if not np.isnan(padj).all()}
     runs = load_method(options).alone(experiment, labellings, tables, options) if names[1:] else {}
     curves = {name: calls_by_target(padj, targets) for name, padj in runs.items()}
 

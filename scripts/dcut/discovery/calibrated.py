@@ -32,7 +32,7 @@ def plan(experiment: Experiment, options: Options) -> Labellings:
     That spares 4 v 4 any dependence on the seed.
     """
     experiment.design.residual_df()
-    wanted = options.permutations or 0
+    wanted = 0 if _other_null(options) else options.permutations or 0
     drawn = draw_labellings(experiment.design, wanted * 3 // 2, options.seed)
     every = drawn.available < len(drawn.rows)
     return drawn if every else replace(drawn, rows=drawn.rows[: 1 + wanted])
@@ -45,19 +45,23 @@ def discover(
     options: Options,
 ) -> Discovery:
     """Give each feature the lower `padj` of the two views; only the calls depend on the target."""
-    test, df = plain_test(experiment), experiment.design.residual_df()
+    own = _without_other_groups(experiment)
+    test, df = plain_test(experiment), own.design.residual_df()
     if np.isnan(test.t).all():
         raise InputError("No feature can be tested: the replicates do not vary in any of them.")
     notes = caveats.few_replicates(df, options.fdr)
-    details: dict[str, Any] = {"plain": {"df": test.df}, "adjusted": None}
-    views = {"plain": ordinary_view(test)}
+    details: dict[str, Any] = {
+        "plain": {"df": test.df, "borrowed": own is not experiment},
+        "adjusted": None,
+    }
+    views = {"plain": ordinary_view(test, options.lfc_threshold)}
     rule = two_sided(np.eye(len(tables))[0], np.empty(0))
-    if lacking := _without_adjusted_view(experiment, labellings, tables):
+    if lacking := _without_adjusted_view(experiment, labellings, tables, options):
         notes.append(caveats.plain_only(lacking, experiment.data_type))
     else:
         anything = any_change(experiment, options.seed, options.cores or 1)
         found = adjusted_view(tables, anything, options.cores or 1)
-        views["adjusted"] = adjusted = _guarded(found.view, test.t, df)
+        views["adjusted"] = adjusted = _guarded(found.view, test.t, experiment.design.residual_df())
         rule = two_sided(
             found.weights, adjusted.statistic[adjusted.padj <= options.fdr], found.factors
         )
@@ -68,10 +72,10 @@ def discover(
             "any_change_pvalue": anything,
         }
         notes += [caveats.UNMEASURED] * (FAVOURITE not in tables)
-    if df >= FEWEST_DF:
+    if df >= FEWEST_DF and not _other_null(options):
         measured = {
-            "widening": widening(experiment) if len(test.t) >= FEWEST_FEATURES else 1.0,
-            "correlation": feature_correlation(experiment),
+            "widening": widening(own) if len(test.t) >= FEWEST_FEATURES else 1.0,
+            "correlation": feature_correlation(own),
         }
         plain, unchanged, share = plain_view(test, df, **measured)
         views["plain"] = _guarded(plain, test.t, df)
@@ -101,7 +105,7 @@ def alone(
     options: Options,
 ) -> dict[str, Floats]:
     """The adjusted view, if it takes part, with each attribute in place of the combination."""
-    if _without_adjusted_view(experiment, labellings, tables):
+    if _without_adjusted_view(experiment, labellings, tables, options):
         return {}
     t, cores = plain_test(experiment).t, options.cores or 1
     anything = any_change(experiment, options.seed, cores)
@@ -114,11 +118,28 @@ def alone(
     }
 
 
+def _without_other_groups(experiment: Experiment) -> Experiment:
+    """Further groups make it no less likely that a hidden factor coincides with the compared ones,
+    and quieter ones would pass for a wider spread."""
+    return experiment if experiment.design.estimating.all() else experiment.compared()
+
+
+def _other_null(options: Options) -> str:
+    """The option, if any, under which neither permuted labels nor the bulk of the features show
+    what is not to be called. The plain test is then taken as it is."""
+    return "lfc_threshold" if options.lfc_threshold else "controls" if options.controls else ""
+
+
 def _without_adjusted_view(
-    experiment: Experiment, labellings: Labellings, tables: dict[str, AttributeTable]
+    experiment: Experiment,
+    labellings: Labellings,
+    tables: dict[str, AttributeTable],
+    options: Options,
 ) -> str:
     """What the adjusted view lacks; empty if it takes part."""
     permuted, features = len(labellings.rows) - 1, int(defined_features(tables).sum())
+    if option := _other_null(options):
+        return f"most features for unchanged, which does not suit `{option}`"
     if (df := experiment.design.residual_df()) < FEWEST_DF:
         return f"{FEWEST_DF} residual degrees of freedom, and the design has {df}"
     if permuted < FEWEST_LABELLINGS:

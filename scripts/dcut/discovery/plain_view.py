@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dcut.attributes.native.linear import ratio
 from dcut.attributes.plain import PlainTest
-from dcut.discovery.pvalues import benjamini_hochberg, t_test, unchanged_share
+from dcut.discovery.pvalues import benjamini_hochberg, t_test, threshold_test, unchanged_share
 from dcut.discovery.view import View
 
 SHARES = (0.5, 1.25)  # of the target FDR, at the two ends of RAMP
@@ -23,9 +24,9 @@ class Plain(NamedTuple):
     share: float
 
 
-def ordinary_view(test: PlainTest) -> View:
+def ordinary_view(test: PlainTest, threshold: float = 0) -> View:
     """The test as voom or limma reports it, with Benjamini and Hochberg's adjustment."""
-    pvalues = t_test(test.t, test.df)
+    pvalues = threshold_test(test, threshold)
     return View(test.t, pvalues, benjamini_hochberg(pvalues))
 
 
@@ -37,7 +38,7 @@ def plain_view(test: PlainTest, df: int, widening: float, correlation: float) ->
     follow the groups, so the view's share of the target is small, unless the features spread more
     than the replicates predict.
     """
-    t = np.where(np.isnan(test.t), np.nan, test.effects - centre(test)) / test.errors
+    t = np.where(test.errors > 0, ratio(test.effects - centre(test), test.errors), test.t)
     pvalues = t_test(t, test.df)
     unchanged, hidden = unchanged_share(pvalues), min(correlation / CORRELATED, 1)
     ramp = np.interp(np.log(widening) * min(df, MOST_DF), RAMP, SHARES)

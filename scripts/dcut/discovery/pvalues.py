@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from dcut.arrays import Floats
+from dcut.attributes.plain import PlainTest
 
 SMALLEST = 1e-300  # a p-value of 0 has no logarithm and no normal score
 
@@ -11,6 +12,18 @@ SMALLEST = 1e-300  # a p-value of 0 has no logarithm and no normal score
 def t_test(statistic: Floats, df: float) -> Floats:
     """p = 2·P(T > |statistic|) on `df` degrees of freedom; normal if those are ∞."""
     return np.asarray(np.maximum(2 * stdtr(df, -np.abs(statistic)), SMALLEST), float)
+
+
+def threshold_test(test: PlainTest, threshold: float) -> Floats:
+    """For the hypothesis |effect| ≤ threshold (McCarthy & Smyth 2009); at 0 it is `t_test`.
+
+    p = P(T > |t| − m) + P(T > |t| + m), where m is the threshold in standard errors.
+    """
+    if not threshold:
+        return t_test(test.t, test.df)
+    size, margin = np.abs(test.t), threshold / np.where(test.errors > 0, test.errors, np.inf)
+    tails = stdtr(test.df, margin - size) + stdtr(test.df, -margin - size)
+    return np.asarray(np.maximum(tails, SMALLEST), float)
 
 
 def benjamini_hochberg(pvalues: Floats, caution: float = 0) -> Floats:

@@ -11,6 +11,7 @@ from dcut.design import Design
 from dcut.errors import InputError
 from dcut.inputs.names import folded, listing
 from dcut.inputs.sheet import Selection, Sheet
+from dcut.method_registry import METHODS
 from dcut.options import Options
 from dcut.preparation.model import Model, check_model
 from dcut.preparation.support import refuse_unsupported
@@ -46,6 +47,7 @@ class Contrast:
             "formula": model.formula(),
             "description": model.description(),
             "residual_df": self.design.residual_df(),
+            "permuted_within": [t.name for t in (model.main_block(), model.interaction()) if t],
             "groups": dict(zip(self.samples, model.levels, strict=True)),
             "terms": [
                 {
@@ -116,11 +118,12 @@ def _two_levels(sheet: Sheet, level_of: dict[str, str], options: Options) -> tup
             f"{sheet.name}: reference and treatment are both {reference!r}; "
             f"{known_levels(column, levels)}."
         )
+    lone_allowed = METHODS[options.method].any_design
     for sample, level in level_of.items():
-        if level in (reference, treatment) and sizes[level] < 2:
+        if level in (reference, treatment) and sizes[level] < 2 and not lone_allowed:
             raise InputError(
                 f"{sheet.name}: level {level!r} has only the sample {sample!r}; each group needs "
-                "at least 2 replicates."
+                f"at least 2 replicates under method {options.method}."
             )
     return reference, treatment
 

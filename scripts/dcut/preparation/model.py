@@ -88,12 +88,17 @@ def check_model(model: Model, source: str) -> list[str]:
         raise InputError(f"{source}: {_confounders(model)}")
     design = model.design()
     if design.dimensions < 2:
-        terms = ", ".join(term.described() for term in model.terms)
+        terms = "".join(f", {term.described()}" for term in model.terms)
         raise InputError(
-            f"{source}: the groups and {terms} leave no replicates among {len(model.levels)} "
-            "samples."
+            f"{source}: the model of {model.condition!r}{terms} leaves no replicates among "
+            f"{len(model.levels)} samples, so no variance can be estimated."
         )
-    return [*_covariate_notes(model), *_idle_terms(model), *_one_sided_blocks(model, design)]
+    return [
+        *_lone_samples(model),
+        *_covariate_notes(model),
+        *_idle_terms(model),
+        *_one_sided_blocks(model, design),
+    ]
 
 
 def _without(model: Model, term: Term) -> Model:
@@ -125,6 +130,15 @@ def _confounders(model: Model) -> str:
         f"{names} {'together are' if several else 'is'} confounded with {tested}: no difference "
         f"is left to test once {'they are' if several else 'it is'} adjusted for."
     )
+
+
+def _lone_samples(model: Model) -> list[str]:
+    return [
+        f"Level {level!r} has only one sample. It is taken to vary as the others do, and whatever "
+        "sets that one sample apart is called as a change."
+        for level in (model.reference, model.treatment)
+        if model.levels.count(level) == 1
+    ]
 
 
 def _covariate_notes(model: Model) -> list[str]:

@@ -3,13 +3,12 @@
 from dcut.attribute_registry import attribute_of
 from dcut.attributes import named_attributes
 from dcut.errors import InputError
+from dcut.method_registry import METHODS
 from dcut.options import Options
 
 
 def refuse_unsupported(options: Options, blocks: int) -> None:
     """Refuse, before the table is read, a design that the method or an attribute cannot take."""
-    if options.lfc_threshold:
-        raise InputError(f"Method {options.method} cannot take `lfc_threshold`.")
     adjusting = {
         "`covariates`": options.covariates,
         "several columns as `block`": blocks > 1,
@@ -20,7 +19,7 @@ def refuse_unsupported(options: Options, blocks: int) -> None:
         "`other_groups: share`": options.other_groups == "share",
     }
     for what, asked in (adjusting | testing).items():
-        if asked and options.method != "calibrated":
+        if asked and not METHODS[options.method].any_design:
             raise InputError(
                 f"Method {options.method} compares two groups within one block, as published, and "
                 f"cannot take {what}; use method calibrated."

@@ -43,8 +43,9 @@ class Survey:
 
     @property
     def judged(self) -> bool:
-        """Whether there are enough features to find outlying and swapped samples."""
-        return len(self.experiment.values) >= suspects.FEWEST_FEATURES
+        """Whether there are enough features and replicates to find outlying and swapped samples."""
+        replicated = np.bincount(self.experiment.design.groups)[:2].min() > 1
+        return bool(replicated and len(self.experiment.values) >= suspects.FEWEST_FEATURES)
 
     def scaled(self, rows: Ints | slice) -> Floats:
         """The normalised values of these features."""
@@ -67,8 +68,10 @@ def find_suspects(survey: Survey, names: list[str], totals: Floats) -> dict[str,
     design, order = survey.experiment.design, survey.order
     labels = design.labels[order]
     strata = np.unique(design.strata[order], return_inverse=True)[1]
-    swapped = suspects.swapped(survey.variable(), labels, strata) & survey.judged
-    outlying = suspects.outlying(survey.surveyed(), labels, strata) & survey.judged & ~swapped
+    swapped = outlying = np.zeros(len(order), bool)
+    if survey.judged:
+        swapped = suspects.swapped(survey.variable(), labels, strata)
+        outlying = suspects.outlying(survey.surveyed(), labels, strata) & ~swapped
     shallow = suspects.shallow(totals[order]) & (survey.experiment.data_type == "counts")
     found = {"swapped": swapped, "outlying": outlying, "shallow": shallow}
     return {reason: [names[sample] for sample in order[found[reason]]] for reason in REASONS}

@@ -87,6 +87,12 @@ WORKS = {
         "analysis of RNA-seq data. Genome Biology 11:R25.",
         "doi:10.1186/gb-2010-11-3-r25",
     ),
+    "treat": Work(
+        "McCarthy and Smyth 2009",
+        "McCarthy DJ, Smyth GK (2009). Testing significance relative to a fold-change threshold is "
+        "a TREAT. Bioinformatics 25:765–771.",
+        "doi:10.1093/bioinformatics/btp053",
+    ),
     "voom": Work(
         "Law et al. 2014",
         "Law CW, Chen Y, Shi W, Smyth GK (2014). voom: precision weights unlock linear model "

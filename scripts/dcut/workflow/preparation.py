@@ -39,7 +39,7 @@ def save_contrast(
         tested=len(study.tested),
         samples=len(study.samples),
         labellings=len(labellings.rows),
-        blocks=int(study.experiment.design.blocks.max()) + 1,
+        blocks=len(study.samples) - study.experiment.design.dimensions,
     )
     target.parent.mkdir(parents=True, exist_ok=True)
     save(

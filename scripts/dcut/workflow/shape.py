@@ -20,7 +20,7 @@ ASSUMED_SAMPLES = 20
 
 @dataclass(frozen=True)
 class Shape:
-    """All features, those that pass the filter, and a contrast's samples, labellings and blocks."""
+    """All features, those that pass the filter, the samples, labellings and nuisance columns."""
 
     features: int
     tested: int

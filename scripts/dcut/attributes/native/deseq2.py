@@ -1,5 +1,6 @@
 """DESeq2's Wald statistic (Love, Huber & Anders 2014), without replacement of outliers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,7 +38,13 @@ class Genes:
 
 
 def prepare(experiment: Experiment) -> Statistic:
-    """Gene-wise dispersions, their trend, shrinkage towards it, and the Wald test of the group."""
+    """The Wald statistic of `model`."""
+    fit = model(experiment)
+    return antisymmetric(lambda labels: fit(labels)[0])
+
+
+def model(experiment: Experiment) -> Callable[[Labelling], Floats]:
+    """Gene-wise dispersions, their trend, and shrinkage towards it; then the rows of `Fit.wald`."""
     counts, factors = deseq2_counts(experiment), experiment.size_factors
     normalized = experiment.normalized()
     means, variances = normalized.mean(axis=1), normalized.var(axis=1, ddof=1)
@@ -54,13 +61,13 @@ def prepare(experiment: Experiment) -> Statistic:
         df=experiment.design.residual_df(),
     )
 
-    def statistic(labels: Labelling) -> Floats:
+    def fitted(labels: Labelling) -> Floats:
         fit = Fit(genes, labels, experiment.design)
-        result = np.full(len(counts), np.nan)
-        result[rows] = fit.wald(fit.shrink(fit.genewise_dispersions()))
+        result = np.full((2, len(counts)), np.nan)
+        result[:, rows] = fit.wald(fit.shrink(fit.genewise_dispersions()))
         return result
 
-    return antisymmetric(statistic)
+    return fitted
 
 
 def _saturated(labels: Labelling, design: Design) -> bool:
@@ -110,10 +117,10 @@ class Fit:
         return np.where(residuals > OUTLIER_SDS * sd, genewise, modes)
 
     def wald(self, dispersions: Floats) -> Floats:
-        """Refit the means under these dispersions; effect / standard error."""
+        """Refit the means under these dispersions; effect / standard error, and the log2 effect."""
         genes, lanes = self.genes, to_lanes(dispersions, dispersions[-1])
         scores = glm_fit(genes.counts, genes.size_factors, *self.cells, lanes, self.means)
-        return scores.ravel()[: len(dispersions)]
+        return np.asarray(scores.reshape(2, -1)[:, : len(dispersions)] / [[1], [np.log(2)]])
 
     def _climb(self, start: Floats, centres: Floats, precision: float) -> Floats:
         return line_search(self.genes.counts, self.means, *self.cells, start, centres, precision)

@@ -84,7 +84,7 @@ def _objective(
             if position % 8 == 7:
                 doublings, product = doublings + exponent(product), mantissa(product)
         if general is not None:
-            weights[cell] = weight
+            weights[0, cell], weights[1, cell] = weight, square
         elif cell % 2 == 0:
             weight0, square0 = weight, square
         else:
@@ -96,7 +96,7 @@ def _objective(
             product *= weight0 + weight
             doublings, product = doublings + exponent(product), mantissa(product)
     if general is not None:
-        log_determinant, information_slope = determinant(weights, general)
+        log_determinant, information_slope = determinant(general)
         value, information = value - 0.5 * log_determinant, spread(1.0)
 
     # δ(r) = δ(r + 1) + (r + ½)·log(1 + α) − 1 brings r into the range of the polynomial.

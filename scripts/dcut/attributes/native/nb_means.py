@@ -72,11 +72,12 @@ def glm_fit(
 ) -> Floats:
     """Fit log(μ / size factor) by the model, and leave the means in `packed_means`.
 
-    Returns the Wald statistics, effect·√information with the weights μ / (1 + αμ). Fisher scoring
-    comes first; a gene on which it diverges or cycles is fitted by damped Newton steps.
+    Returns the Wald statistics, effect·√information with the weights μ / (1 + αμ), and the effects.
+    Fisher scoring comes first; a gene on which it diverges or cycles is fitted by damped Newton
+    steps.
     """
     counts, means, alphas = packs(packed), packs(packed_means), packs(dispersions)
-    result, samples, cells = np.empty((len(counts), WIDTH)), len(order), len(bounds) - 1
+    result, samples, cells = np.empty((2, len(counts), WIDTH)), len(order), len(bounds) - 1
     sizes = factors[order]
     log_floors = np.log(MEAN_FLOOR / sizes)
     y, ones = packs(np.empty((samples, WIDTH))), packs(np.ones((samples, WIDTH)))
@@ -104,7 +105,7 @@ def glm_fit(
                 weights[position] = mean / (1.0 + alpha * mean)
                 values[position] = eta[cell]
         effect, information = weighted_fit(values, weights, bounds, fitted, shares, general)
-        packs(result)[pack] = effect * sqrt(information)
+        packs(result)[0, pack], packs(result)[1, pack] = effect * sqrt(information), effect
     return result
 
 

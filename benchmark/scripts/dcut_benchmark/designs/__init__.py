@@ -1,0 +1,1 @@
+"""FDR, power and effect sizes in designs beyond two groups in blocks."""

@@ -1,0 +1,118 @@
+"""Designs laid over one real group, with the study's own fold changes thinned in.
+
+A scenario is a kind and a percentage:
+
+- `covariate`: 6 v 6 and a covariate that moves every feature and has this correlation with the
+  groups.
+- `shared`: 3 v 3 and two further groups of 3, each with changes of its own, whose deviations on the
+  log scale are this share of the real ones.
+- `interaction`: 2 × 2 groups of 3; this share of the features has each main effect.
+- `threshold`: 6 v 6; this share changes by exactly the threshold, and true changes exceed it.
+- `controls`: 6 v 6; this share falls in the treatment group, and 50 others are known not to.
+"""
+
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+from dcut.arrays import Floats, Ints
+from dcut.design import Design
+from dcut.preparation.normalization import median_of_ratios
+
+from dcut_benchmark.fdr.contrasts import Contrast
+from dcut_benchmark.fdr.thinning import thinned
+
+FEATURES, SAMPLES = 3000, 12
+CHANGED = 0.2
+SLOPE = 0.15  # the standard deviation of a covariate's effects, in natural logs per sd
+MAIN_EFFECT = 0.5
+THRESHOLD = 0.5  # log2
+CONTROLS = 50
+
+
+class Draw(NamedTuple):
+    """One experiment; `truth` is the sign of what is tested, and `factors` come from controls."""
+
+    counts: Floats
+    design: Design
+    truth: Ints
+    options: dict[str, Any]
+    factors: Floats | None = None
+
+
+def draw(contrast: Contrast, scenario: str, changed: bool, random: np.random.Generator) -> Draw:
+    """With `changed`, the fifth of the features with the study's largest |t| get its changes."""
+    kind, percent = re.split(r"(?=\d)", scenario, maxsplit=1)
+    group = np.flatnonzero(contrast.labels == random.integers(2))
+    counts = contrast.counts[:FEATURES, random.choice(group, SAMPLES, replace=False)]
+    changes = contrast.strongest(CHANGED)[:FEATURES]
+    return KINDS[kind](counts, changes, int(percent) / 100, changed, random)
+
+
+def _planted(
+    counts: Floats, design: Design, changes: Floats, other: Floats, random: np.random.Generator
+) -> Draw:
+    counts = thinned(counts, np.outer(changes, design.tested) + other, random)
+    return Draw(counts, design, np.sign(changes).astype(np.int64), {})
+
+
+def _covariate(
+    counts: Floats, changes: Floats, correlation: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    labels = np.arange(SAMPLES) % 2
+    noise = Design.of(labels, labels).without_nuisance(random.normal(size=SAMPLES))
+    covariate = correlation * (2 * labels - 1) + np.sqrt(1 - correlation**2) * noise / noise.std()
+    effects = np.outer(random.normal(0, SLOPE, len(counts)), covariate)
+    return _planted(counts, Design.of(labels, None, covariate), changes * changed, effects, random)
+
+
+def _shared(
+    counts: Floats, changes: Floats, spread: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    design, factors = Design.of(np.arange(SAMPLES) % 4), median_of_ratios(counts)
+    if spread != 1:
+        logs = np.log(counts / factors + 0.5)
+        means = logs.mean(axis=1, keepdims=True)
+        scaled = np.rint((np.exp(means + spread * (logs - means)) - 0.5).clip(0) * factors)
+        counts = np.where(design.compared, counts, scaled)
+    effects = sum(np.outer(random.permutation(changes), design.groups == g) for g in (2, 3))
+    return _planted(counts, design, changes * changed, np.asarray(effects), random)
+
+
+def _interaction(
+    counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    design = Design.of(np.arange(SAMPLES) % 2, arm=np.arange(SAMPLES) < SAMPLES // 2)
+    shape = len(counts), 2
+    main = random.normal(0, MAIN_EFFECT, shape) * (random.random(shape) < share)
+    return _planted(counts, design, changes * changed, main @ [design.labels, design.arm], random)
+
+
+def _threshold(
+    counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    design, changes = Design.of(np.arange(SAMPLES) % 2), changes * changed
+    borderline = random.choice([-1, 1], len(counts)) * (random.random(len(counts)) < share)
+    reached = THRESHOLD * np.log(2) * np.where(changes == 0, borderline, np.sign(changes))
+    found = _planted(counts, design, changes, np.outer(reached, design.labels), random)
+    return found._replace(options={"lfc_threshold": THRESHOLD})
+
+
+def _controls(
+    counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    design, falling = Design.of(np.arange(SAMPLES) % 2), random.random(len(counts)) < share
+    controls = random.choice(np.flatnonzero(~falling & (counts > 0).all(axis=1)), CONTROLS, False)
+    sizes = np.abs(random.choice(changes[changes != 0], len(counts)))
+    found = _planted(counts, design, -sizes * falling * changed, np.zeros(counts.shape), random)
+    factors = median_of_ratios(found.counts[controls])
+    return found._replace(options={"controls": "given as size factors"}, factors=factors)
+
+
+KINDS = {
+    "covariate": _covariate,
+    "shared": _shared,
+    "interaction": _interaction,
+    "threshold": _threshold,
+    "controls": _controls,
+}

@@ -1,0 +1,33 @@
+"""What the usual tools would have called."""
+
+import numpy as np
+
+from dcut.arrays import Floats
+from dcut.attributes.native import deseq2
+from dcut.attributes.plain import PlainTest, pooled_test
+from dcut.attributes.table import AttributeTable
+from dcut.discovery.pvalues import benjamini_hochberg, t_test, threshold_test
+from dcut.experiment import Experiment
+
+
+def plain_tools(
+    experiment: Experiment, tables: dict[str, AttributeTable], threshold: float
+) -> dict[str, Floats]:
+    """The adjusted p-values of the tools' own tests: DESeq2 and voom for counts, else limma.
+
+    DESeq2's statistic is the attribute of its name, unless that was not chosen or does not suffice.
+    """
+    pvalues = {}
+    if experiment.data_type != "counts":
+        pvalues["limma"] = threshold_test(pooled_test(experiment), threshold)
+    else:
+        if "deseq2" in tables and not threshold:
+            pvalues["DESeq2"] = t_test(tables["deseq2"].observed, np.inf)
+        else:
+            wald, effects = deseq2.model(experiment)(experiment.design.tested)
+            errors = effects / np.where(wald == 0, np.nan, wald)
+            pvalues["DESeq2"] = threshold_test(PlainTest(wald, np.inf, effects, errors), threshold)
+        pvalues["voom"] = threshold_test(pooled_test(experiment), threshold)
+        if len(experiment.values) < 2:  # voom's trend takes two features
+            pvalues["voom"][:] = np.nan
+    return {name: benjamini_hochberg(each) for name, each in pvalues.items()}
