@@ -22,6 +22,7 @@ rule all:
     input:
         results=[OUT / name / file for name in PLAN.contrasts for file in RESULTS],
         receipts=[PLAN.receipt(name) for name in PLAN.contrasts],
+        study=list(PLAN.study_files().values()),
 
 
 if not IS_MODULE and asks_for_benchmark():

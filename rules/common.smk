@@ -4,15 +4,16 @@ import os
 import re
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import snakemake
 from snakemake.settings.types import DeploymentMethod
 
 from dcut.errors import InputError
 from dcut.attribute_registry import R_ATTRIBUTES, attribute_of
+from dcut.outputs import RESULTS, WORK
 from dcut.workflow import resources as needs
 from dcut.workflow.config_text import as_typed
-from dcut.workflow.folders import RESULTS, WORK
 from dcut.workflow.plan import LAUNCHED, plan_run
 from dcut.workflow.sources import refuse_other_version
 
@@ -48,6 +49,9 @@ OUT = PLAN.out
 KEYED = OUT / WORK / "{contrast}" / "{key}"
 FOLDER = OUT / "{contrast}"
 LOGS = FOLDER / "logs"
+# The job that writes a lone contrast's files also writes the index, whose path has no wildcard.
+IS_LONE = len(PLAN.contrasts) == 1
+WRITTEN = next(iter(PLAN.contrasts)) if IS_LONE else "{contrast}"
 PYTHON_ENV = PLAN.environment("python")
 R_ENV = PLAN.environment("r")
 
@@ -101,13 +105,15 @@ def python_threads(wildcards):
 
 
 def need(stage, wildcards):
+    if stage == "index":
+        return needs.indexing([PLAN.shape(name) for name in PLAN.contrasts])
+    if stage == "results":
+        return needs.writing(PLAN.shape(written(wildcards).contrast))
     shape, options = PLAN.shape(wildcards.contrast), PLAN.contrasts[wildcards.contrast]
     if stage == "prepare":
         return needs.preparing(shape)
     if stage == "discover":
         return needs.discovering(shape, options)
-    if stage == "results":
-        return needs.writing(shape)
     names = [wildcards.attribute] if stage == "r" else PLAN.python_attributes(wildcards.contrast)
     return needs.computing(shape, options, names, int(wildcards.stop) - int(wildcards.start))
 
@@ -120,7 +126,13 @@ def minutes_of(stage):
     return lambda wildcards, attempt: needs.minutes(need(stage, wildcards), attempt)
 
 
+def written(wildcards):
+    """The wildcards of `write_results`, which has none if there is one contrast."""
+    return SimpleNamespace(contrast=wildcards.get("contrast", WRITTEN))
+
+
 def provenance(wildcards):
+    wildcards = written(wildcards)
     return {
         "contrast": wildcards.contrast,
         "inputs": PLAN.digests(wildcards.contrast),

@@ -1,6 +1,18 @@
-# Needs a contrast's calls. Makes the files that the user reads.
+# Needs the contrasts' calls. Makes the files that the user reads.
 
-from dcut.workflow.folders import FIGURE_FOLDER, FIGURES
+from dcut.outputs import FIGURE_FOLDER, FIGURES
+
+FILES = [
+    ("report", "report.html", "Full report"),
+    ("workbook", "results.xlsx", "Table for Excel"),
+    ("table", "results.tsv", "Table as text"),
+    ("summary", "summary.json", "Summary"),
+    *((name, f"{FIGURE_FOLDER}/{name}.pdf", f"Figure: {title}") for name, title in FIGURES.items()),
+]
+LABELS = {"page": "Index", "text": "Table as text", "workbook": "Table for Excel"}
+STUDY = PLAN.study_files()
+for key in LABELS.keys() & STUDY.keys():
+    STUDY[key] = report(STUDY[key], category="All contrasts", labels={"item": LABELS[key]})
 
 
 # First of all: if the run fails, the results that it was to replace must not look like its own.
@@ -23,39 +35,51 @@ rule set_aside_results:
 
 rule write_results:
     input:
-        result=lambda w: PLAN.discovery(w.contrast),
-        cleared=rules.set_aside_results.output,
+        result=lambda w: PLAN.discovery(written(w).contrast),
+        prepared=lambda w: PLAN.prepared(written(w).contrast),
+        cleared=OUT / WORK / WRITTEN / ".set_aside",
     output:
-        report=report(
-            f"{FOLDER}/report.html", category="{contrast}", labels={"item": "Full report"}
-        ),
-        workbook=report(
-            f"{FOLDER}/results.xlsx", category="{contrast}", labels={"item": "Table for Excel"}
-        ),
-        table=report(
-            f"{FOLDER}/results.tsv", category="{contrast}", labels={"item": "Table as text"}
-        ),
-        summary=report(f"{FOLDER}/summary.json", category="{contrast}", labels={"item": "Summary"}),
-        figures=[
-            report(
-                f"{FOLDER}/{FIGURE_FOLDER}/{name}.pdf",
-                category="{contrast}",
-                labels={"item": f"Figure: {title}"},
-            )
-            for name, title in FIGURES.items()
-        ],
-        receipt=PLAN.receipt("{contrast}"),
+        **(STUDY if IS_LONE else {}),
+        **{
+            key: report(f"{OUT / WRITTEN}/{file}", category=WRITTEN, labels={"item": label})
+            for key, file, label in FILES
+        },
+        receipt=PLAN.receipt(WRITTEN),
     log:
-        f"{LOGS}/write_results.log",
+        f"{OUT / WRITTEN}/logs/write_results.log",
     conda:
         PYTHON_ENV
     # The second one writes the workbook.
-    threads: lambda w: min(2, job_threads(w))
+    threads: lambda w: min(2, job_threads(written(w)))
     resources:
         mem_mb=memory_of("results"),
         runtime=minutes_of("results"),
     params:
-        options=lambda w: PLAN.options(w.contrast, discovery=True),
+        options=lambda w: PLAN.options(written(w).contrast, discovery=True),
         provenance=provenance,
     script:
         "../scripts/write_results.py"
+
+
+if not IS_LONE:
+
+    rule write_index:
+        input:
+            results=[PLAN.discovery(name) for name in PLAN.contrasts],
+            prepared=[PLAN.prepared(name) for name in PLAN.contrasts],
+            linked=[PLAN.receipt(name) for name in PLAN.contrasts],
+        output:
+            **STUDY,
+        log:
+            f"{OUT / WORK}/logs/write_index.log",
+        conda:
+            PYTHON_ENV
+        threads: lambda w: min(2, *(PLAN.threads(name, cluster=on_cluster()) for name in PLAN.contrasts))
+        resources:
+            mem_mb=memory_of("index"),
+            runtime=minutes_of("index"),
+        params:
+            options={},
+            inputs=lambda w: {name: PLAN.digests(name) for name in PLAN.contrasts},
+        script:
+            "../scripts/write_index.py"

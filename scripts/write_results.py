@@ -6,8 +6,8 @@ from dcut.workflow.job import job
 
 snakemake: Any
 
-with job(snakemake):
+provenance = snakemake.params.provenance
+with job(snakemake, provenance["contrast"]):
     from dcut.workflow.stages import write_results
 
-    provenance = snakemake.params.provenance
-    write_results(snakemake.input.result, snakemake.output, provenance, snakemake.threads)
+    write_results(snakemake.input, snakemake.output, provenance, snakemake.threads)

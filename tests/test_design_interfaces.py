@@ -32,7 +32,7 @@ BRIDGED = SHEET.assign(condition=list("aaabbbcccccc"), batch=list("111222111222"
     ],
 )
 def test_the_report_says_what_was_done(tmp_path, sheet, options, said):
-    write_report(findings_of(COUNTS, sheet, reference="a", **options), tmp_path / "page.html", {})
+    write_report(findings_of(COUNTS, sheet, reference="a", **options), tmp_path / "page.html")
     assert re.search(said, " ".join((tmp_path / "page.html").read_text("utf-8").split()))
 
 

@@ -16,7 +16,8 @@ import dcut
 import pytest
 import yaml
 from conftest import ROOT, require
-from dcut.workflow.folders import RESULTS, file_digest
+from dcut.outputs import RESULTS
+from dcut.workflow.folders import file_digest
 from dcut.workflow.sources import listing
 from running import assert_same_table, execute, flags, read_results, small_study, write_study
 
@@ -170,6 +171,7 @@ def test_a_module_by_path_follows_a_table_that_another_rule_makes(repository, ba
     assert_analysed(project / "de" / NAME, counts)
     inputs = read_results(project / "de" / NAME)[1]["inputs"]
     assert inputs["counted/counts.tsv"] == file_digest(project / "counts.tsv")
+    assert (project / "de/index.html").stat().st_mtime > (project / "counts.tsv").stat().st_mtime
 
     (project / "samples.tsv").write_text((project / "samples.tsv").read_text() + "\n")
     os.utime(project / "samples.tsv", (0, 0))

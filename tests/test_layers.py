@@ -17,6 +17,7 @@ LAYERS = [
     {"report"},
     {"results"},
     {"analysis"},
+    {"interface"},
     {"workflow"},
     {"cli"},
     {"__init__", "__main__"},

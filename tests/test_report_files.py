@@ -4,9 +4,8 @@ from pathlib import Path
 
 import pytest
 from dcut.errors import InputError
+from dcut.outputs import DESIGN_RESULTS, FIGURE_FOLDER, FIGURES, RESULTS
 from dcut.workflow import folders, stages
-from dcut.workflow.folders import FIGURE_FOLDER, FIGURES, RESULTS
-from dcut.workflow.store import save
 from reporting import findings_of
 from running import QUICK, small_study
 
@@ -26,13 +25,11 @@ def write(tmp_path, cores):
     folder, work = tmp_path / "c", tmp_path / ".dcut/c/key"
     for path in (folder / FIGURE_FOLDER, work):
         path.mkdir(parents=True, exist_ok=True)
-    save(work / "calls", findings=findings_of(*small_study(), **QUICK))
-    names = dict(zip(("summary", "table", "workbook", "report"), RESULTS, strict=False))
-    output = Output({key: folder / name for key, name in names.items()})
-    output["figures"] = [folder / FIGURE_FOLDER / f"{name}.pdf" for name in FIGURES]
+    stages.save_findings(work / "calls", findings_of(*small_study(), **QUICK))
+    output = Output(table=folder / "results.tsv")
     output["receipt"] = work.parent / "run.done"
     provenance = {"contrast": "c", "inputs": {}, "versions": {}}
-    stages.write_results(str(work / "calls"), output, provenance, cores)
+    stages.write_results(Output(result=work / "calls"), output, provenance, cores)
 
 
 def full_disk(*arguments):
@@ -43,8 +40,8 @@ def full_disk(*arguments):
 @pytest.mark.parametrize("cores", [1, 2])
 @pytest.mark.parametrize("failing", ["workbook", "page"])
 def test_a_failure_in_either_process_leaves_no_file(tmp_path, monkeypatch, failing, cores):
-    def page(findings, path, pdfs):
-        for written in (path, *pdfs.values()):
+    def page(findings, path, pdf):
+        for written in (path, *map(pdf, FIGURES)):
             written.write_text("whole")
 
     monkeypatch.setattr("dcut.report.page.write_report", full_disk if failing == "page" else page)
@@ -59,10 +56,14 @@ def test_figures_are_set_aside_and_replaced_but_the_users_own_files_stay(tmp_pat
     folder, own = tmp_path / "c", f"{FIGURE_FOLDER}/mine.pdf"
     (folder / FIGURE_FOLDER).mkdir(parents=True)
     killed = f"{FIGURE_FOLDER}/.ma.pdf.1.partial"
-    for name in (*RESULTS, own, killed):
+    for name in (*RESULTS, *DESIGN_RESULTS, own, killed):
         (folder / name).write_text("old")
     folders.set_aside(tmp_path, "c")
-    assert files_in(folder) == {own, killed, *(f"previous/{name}" for name in RESULTS)}
+    assert files_in(folder) == {
+        own,
+        killed,
+        *(f"previous/{name}" for name in (*RESULTS, *DESIGN_RESULTS)),
+    }
     write(tmp_path, 1)
     assert files_in(folder) == {own, *RESULTS} and not (folder / "previous").exists()
     assert (folder / FIGURE_FOLDER / "ma.pdf").read_bytes().startswith(b"%PDF")

@@ -3,87 +3,33 @@
 import base64
 import io
 import re
-import shutil
 import zipfile
-from contextlib import contextmanager
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import dcut
 import numpy as np
 import pandas as pd
 import pypdfium2
 import pytest
-from conftest import require
-from dcut.report import listing, page
+from browsing import column, listed, opened, point_at, said, shown_values, written
+from dcut.outputs import FIGURE_FOLDER, FIGURES, RESULTS
+from dcut.report import listing
 from dcut.report.citations import WORKS
 from dcut.report.plots.canvas import DOWN, UP
-from dcut.workflow.folders import FIGURE_FOLDER, FIGURES, RESULTS
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from reporting import findings_of
-from running import QUICK, dcut_run, read_results, small_study, write_study
+from running import QUICK, dcut_run, read_results, small_study, snakemake_log, write_study
 
 GENES = ["</script><b>x", "$\\foo{$ a", "<img src=x>", "&amp; {{ 1 }}", "基因\x01é"]
 SAMPLE, LEVEL, BLOCK = "<i>$x_$</i>", "_<u>$a^$", "<s>$b_$"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    require(shutil.which("chromium"), "Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@contextmanager
-def opened(browser, path, width=1200, **settings):
-    """The page, which must load nothing, log nothing, draw every plot and fit its window."""
-    tab = browser.new_page(viewport={"width": width, "height": 900}, **settings)
-    problems = []
-    tab.on("console", lambda message: problems.append(message.text))
-    tab.on("pageerror", lambda error: problems.append(error))
-    tab.on(
-        "request", lambda request: request.url.startswith("data:") or problems.append(request.url)
-    )
-    tab.goto(path.as_uri())
-    tab.locator("#inert").wait_for(state="detached")
-    assert tab.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    assert tab.evaluate("document.documentElement.scrollWidth") <= width
-    assert not re.search(r"\b(nan|None|undefined)\b(?! of)", " ".join(prose(tab)))
-    yield tab
-    tab.close()
-    assert problems == [path.as_uri()]
-
-
-def prose(tab):
-    return tab.locator("figcaption, #paragraph, .answer, td").all_inner_texts()
-
-
-def written(findings, folder, pdfs=()):
-    page.write_report(findings, folder / "report.html", {n: folder / f"{n}.pdf" for n in pdfs})
-    return folder / "report.html"
-
-
 def source_of(path):
     return " ".join(path.read_text("utf-8").split())
-
-
-def column(tab, name="feature"):
-    number = tab.locator("#rows th").all_text_contents().index(name) + 1
-    return tab.locator(f"#rows td:nth-child({number})").all_text_contents()
-
-
-def listed(tab):
-    return int(tab.inner_text("#position").split()[-1].replace(",", ""))
-
-
-def point_at(tab, target, x=0.5, y=0.5):
-    target.evaluate("element => element.scrollIntoView({block: 'center'})")
-    tab.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    box = target.bounding_box()
-    spot = box["x"] + x * box["width"], box["y"] + y * box["height"]
-    tab.mouse.move(*spot)
-    return spot
 
 
 @pytest.fixture(scope="module")
@@ -99,13 +45,15 @@ def marked_up(tmp_path_factory):
     counts = pd.concat([counts, extra]).rename(columns=renamed).assign(**{"<em>": "<q>&lt;"})
     findings = findings_of(counts, samples.rename(index=renamed), block="batch", permutations=20)
     findings.summary["notes"].append("<mark>a note")
-    return findings, written(findings, tmp_path_factory.mktemp("page"), FIGURES)
+    return findings, written(findings, tmp_path_factory.mktemp("page"), pdfs=True)
 
 
 def test_markup_stays_text_in_the_page_its_hovers_and_its_plots(browser, marked_up):
     with opened(browser, marked_up[1]) as tab:
-        assert tab.locator("script").count() == 3
-        assert not tab.locator("u, s, em, q, mark, td *:not(br, span, a), img[src=x]").count()
+        assert tab.locator("script").count() == 6
+        assert not tab.locator(
+            "u, s, em, q, mark, td *:not(br, span, a, button), img[src=x]"
+        ).count()
         assert set(GENES) <= set(column(tab)) and column(tab, "<em>")[0] == "<q>&lt;"
         assert LEVEL in tab.inner_text("h1") and "<mark>a note" in tab.inner_text("#answer")
         for gene in GENES:
@@ -128,6 +76,7 @@ def test_the_pdfs_are_one_page_each_with_names_as_text(marked_up):
             (sheet,) = document
             texts[name] = sheet.get_textpage().get_text_bounded()
     assert all(word in texts["heatmap"] for word in (*GENES[:4], SAMPLE, LEVEL))
+    assert marked_up[1].with_name("pca_without_blocks.pdf").exists()
     assert BLOCK in texts["pca"] and LEVEL in texts["volcano"]
     assert f"up ({marked_up[0].summary['counts']['up']})" in texts["ma"]
 
@@ -162,14 +111,14 @@ def test_search_sorting_filters_and_paging(browser, marked_up):
         tab.select_option("#filter", "down")
         assert listed(tab) == (table["call"] == "down").sum()
         shared = findings.summary["diagnostics"]["plain_tools"]
-        for link in tab.locator("#plain a").all():
+        for link in tab.locator("#tools a").all():
             link.click()
             words = link.get_attribute("data-filter").split()
             tool, missed = words[-1 if words[0] == "missed" else 0], words[0] == "missed"
             assert listed(tab) == shared[tool]["only_dcut" if missed else "only_tool"]
-            assert all((float(p) >= 0.05) == missed for p in column(tab, f"plain {tool} padj"))
+            assert all((float(p) >= 0.05) == missed for p in column(tab, f"padj_{tool.lower()}"))
             assert all((call != "none") == missed for call in column(tab, "call"))
-        assert tab.locator("#plain a").count() >= 2
+        assert tab.locator("#tools a").count() >= 2
 
 
 @pytest.mark.parametrize("width", [1200, 360])
@@ -187,13 +136,15 @@ def test_a_name_is_shown_where_its_point_is_drawn(browser, marked_up, width):
         spot = point_at(tab, tab.locator("[data-plot=ma] .ring").first)
         tab.locator("#search").evaluate("input => input.value = ''")
         tab.mouse.click(*spot)
+        assert shown_values(tab)[0] == GENES[1] and LEVEL in tab.inner_text("#levels")
+        tab.click("#locate")
         assert tab.input_value("#search") == GENES[1]
         assert column(tab) == [GENES[1]]
 
         point_at(tab, tab.locator("[data-plot=correlation]"), 0.6, 0.3)
         first, second, value = tab.text_content("#tip").split("\n")
         samples = findings.diagnostics.samples
-        expected = samples.correlations[samples.names.index(first), samples.names.index(second)]
+        expected = samples.correlations[tuple(map(samples.roster.names.index, (first, second)))]
         assert first != second and value == f"Pearson's r: {expected:.3g}"
 
 
@@ -232,7 +183,13 @@ CASES = {
         beta_values,
         {"method": "lai2010", "data_type": "continuous", "attributes": "lai_sam_t", "fdr": 0.2},
         {"lai2008", "lai2010", "sam", "bh"},
-        ["one test statistic", "plain limma", "-name", "Values in each sample"],
+        [
+            "one test statistic",
+            "What limma would call",
+            "difference is that of the group means",
+            "-name",
+            "Values in each sample",
+        ],
     ),
     "an attribute with the wrong sign": (
         small_study,
@@ -287,6 +244,7 @@ def enlarged(findings, features, called):
     found = replace(
         findings.diagnostics,
         ranked=np.arange(features),
+        values=random.lognormal(3, 2, (min(features, 600_000), 12)),
         scores=random.normal(size=features),
         position=random.normal(size=(2, features)),
         plain={"voom": random.uniform(size=features), "DESeq2": random.uniform(size=features)},
@@ -298,22 +256,31 @@ def enlarged(findings, features, called):
 
 
 def test_850000_features_fit_10_mb_and_every_call_can_be_found(browser, marked_up, tmp_path):
-    findings = enlarged(marked_up[0], 850_000, 90_000)
+    findings = enlarged(marked_up[0], 850_000, 60_000)
     path = written(findings, tmp_path)
     assert 8_000_000 < path.stat().st_size < 10_000_000
     with opened(browser, path) as tab:
         coverage = " ".join(tab.inner_text("#coverage").split())
-        assert f"{listed(tab):,} of the 850,000 features: all 90,000 calls" in coverage
-        tab.fill("#search", findings.table.index[89_999])
+        assert f"{listed(tab):,} of the 850,000 features: all 60,000 calls" in coverage
+        tab.fill("#search", findings.table.index[59_999])
         assert column(tab, "call") == ["up"]
+        tab.click("#rows tbody tr")
+        expected = findings.diagnostics.values[59_999]
+        np.testing.assert_allclose(list(shown_values(tab)[1].values()), expected, rtol=0.006)
+        assert "every call among them" in coverage and "six digits" in coverage
+        tab.click("#close")
+        tab.fill("#search", f"absent {findings.table.index[0]}")
+        assert "Not found in this page, but perhaps in results.xlsx" in said(tab, "#missing")
 
 
 def test_columns_give_way_before_calls_do(marked_up):
     findings = enlarged(marked_up[0], 20_000, 10_000)
-    roomy, tight, tiny = (listing.list_features(findings, {}, room) for room in (2e6, 2e5, 5e4))
-    assert (roomy.rows, roomy.brief, tight.rows, tight.brief) == (20_000, False, 10_000, True)
-    assert len(tight.text) <= 2e5 and 4e4 < len(tiny.text) <= 5e4
-    assert tiny.content["columns"][0]["cells"] == list(findings.table.index[: tiny.rows])
+    roomy, tight, tiny = (listing.list_features(findings, {}, room) for room in (3e6, 4e5, 1e5))
+    assert (len(roomy.rows), roomy.valued, roomy.brief) == (20_000, 20_000, False)
+    assert (len(tight.rows), tight.brief) == (10_000, True) and 0 < tight.valued < 10_000
+    sizes = [sum(map(len, each.rows.texts + each.values)) for each in (tight, tiny)]
+    assert 3e5 < sizes[0] <= 4e5 and 8e4 < sizes[1] <= 1e5
+    assert tiny.rows.content["columns"][0]["cells"] == list(findings.table.index[: len(tiny.rows)])
 
 
 def test_snakemakes_report_collects_every_file(tmp_path):
@@ -325,12 +292,17 @@ def test_snakemakes_report_collects_every_file(tmp_path):
     folder = tmp_path / "o/treated_vs_control"
     assert read_results(folder)[1]["diagnostics"]["suspect_samples"]["outlying"] == [first]
     assert f"are far from the rest of their group: {first!r}" in done.stderr
+    for text in map(source_of, (folder / "report.html", folder.parent / "index.html")):
+        assert str(tmp_path) not in text and text.count("rom the rest of their group") == 1
+    assert "write_index" not in snakemake_log(folder.parent)
     assert len(list((folder / FIGURE_FOLDER).iterdir())) == len(FIGURES)
 
     dcut_run("--report", "all.zip", **study, out="o", cwd=tmp_path)
     with zipfile.ZipFile(tmp_path / "o/all.zip") as archive:
         packed = {archive.read(name) for name in archive.namelist()}
-    assert [name for name in RESULTS if (folder / name).read_bytes() not in packed] == []
+    assert [
+        name for name in (*RESULTS, "../index.html") if (folder / name).read_bytes() not in packed
+    ] == []
 
 
 def test_the_paragraph_credits_r_only_where_r_ran(marked_up, tmp_path):
@@ -375,8 +347,55 @@ def test_long_names_that_differ_in_the_middle_can_be_told_apart(tmp_path):
     levels = {"control": "HCT116_p53_DMSO_48h_hypoxia", "treated": "HCT116_p53_Nutlin_48h_hypoxia"}
     ids = {name: f"TCGA-A3-33{at:02}-01A-01R-1541-07" for at, name in enumerate(samples.index)}
     study = counts.rename(columns=ids), samples.rename(index=ids).replace(levels)
-    written(findings_of(*study, **QUICK, reference=levels["control"]), tmp_path, FIGURES)
+    written(findings_of(*study, **QUICK, reference=levels["control"]), tmp_path, pdfs=True)
     for name, words in (("correlation", ids | levels), ("libraries", levels), ("volcano", levels)):
         with pypdfium2.PdfDocument(tmp_path / f"{name}.pdf") as document:
             text = document[0].get_textpage().get_text_bounded()
         assert [word for word in words.values() if word not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"method": "lai2010", "permutations": 5}, "With so few labellings"),
+        ({"lfc_threshold": 8}, "no feature clearly by more than the threshold"),
+        ({"fdr": 1e-30}, "There are signs of a difference"),
+        ({"condition": "unrelated", "reference": "a"}, "about as much as their replicates"),
+    ],
+)
+def test_an_empty_list_leads_with_its_reason(tmp_path, options, reason):
+    counts, samples = small_study()
+    samples = samples.assign(unrelated=["a", "b"] * 6)
+    findings = findings_of(counts, samples, **options)
+    text = source_of(written(findings, tmp_path))
+    assert not findings.called and reason in text.partition('id="reason"')[2].partition("</p>")[0]
+
+
+def test_an_interaction_with_covariates_is_shown_as_one(browser, tmp_path):
+    counts, samples = small_study()
+    samples = samples.assign(sex=["f", "f", "m", "m", "f", "m"] * 2, age=np.arange(12.0) ** 2 % 7)
+    samples["lane"] = list("xyxyyx" * 2)
+    options = {"interaction": "sex", "interaction_reference": "m", "covariates": ["age", "lane"]}
+    findings = findings_of(counts, samples, **options, fdr=0.9)
+    with opened(browser, written(findings, tmp_path)) as tab:
+        assert said(tab, "h1") == "treated vs control, in f vs m"
+        assert said(tab, ".answer").startswith("The effect of treated against control is")
+        assert "~ age + lane + sex + condition + sex:condition" in said(tab, "#model")
+        assert "by “age”" in said(tab, "#samples") and "by “lane”" in said(tab, "#samples")
+        tab.click("#rows tbody tr")
+        names = list(shown_values(tab)[1])
+        cells = (samples["condition"] + ", " + samples["sex"])[names]
+        levels = ["control, m", "treated, m", "control, f", "treated, f"]
+        assert tab.locator("#levels span").all_inner_texts() == levels
+        assert list(cells) == list(np.repeat(levels, 3))
+
+
+def test_every_legend_and_title_lies_within_its_figure():
+    counts, samples = small_study()
+    levels = {"control": "HCT116_p53_DMSO_48h_hypoxia", "treated": "HCT116_p53_Nutlin_48h_hypoxia"}
+    samples = samples.replace(levels).assign(batch=[f"SEQUENCING_RUN_{x}" for x in "ABCDEA" * 2])
+    result = dcut.analyze(counts, samples, reference=levels["control"], block="batch", **QUICK)
+    for name in (*FIGURES, "pca_without_blocks"):
+        figure = result.plot(name)
+        drawn = figure.get_tightbbox(FigureCanvasAgg(figure).get_renderer())
+        assert figure.bbox_inches.count_contains(drawn.get_points()) == 2, name

@@ -1,11 +1,8 @@
 """The report's comparison of samples, on planted and on documented faults."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.design import Design
 from dcut.diagnostics.sample_checks import check_samples
 from dcut.preparation import similarity, suspects
 from dcut.preparation.study import load_study
@@ -21,7 +18,7 @@ def study_of(counts, samples, reference="control", **options):
 
 
 def named(*arguments, **options):
-    return check_samples(study_of(*arguments, **options), np.arange(3)).suspects()
+    return study_of(*arguments, **options).suspects
 
 
 def simulated(size, seed, batch=0.0, pairs=0.0):
@@ -98,8 +95,8 @@ def test_the_example_raises_nothing_and_few_features_are_not_judged():
     assert named(*small_study(3000)) == NOTHING
     counts, samples = simulated(4, 0)
     counts = counts.iloc[:20].rename(columns={"s00": "s07", "s07": "s00"})
-    checks = check_samples(study_of(counts, samples), np.arange(3))
-    assert not checks.judged and checks.suspects() == NOTHING
+    checks, _ = check_samples(study_of(counts, samples), np.arange(3))
+    assert not checks.judged and checks.roster.suspects == NOTHING
 
 
 def test_documented_faults_in_real_cohorts(dataset):
@@ -122,12 +119,10 @@ def test_rates_in_small_draws_of_real_samples(dataset, size):
     groups = ["control"] * size + ["treated"] * size
 
     def drawn(counts, ids):
-        study = study_of(counts[ids], pd.DataFrame({"condition": groups}, ids))
-        labels = study.experiment.design.labels.copy()
-        pair = [study.samples.index(sample) for sample in (ids[0], ids[-1])]
-        labels[pair] = ~labels[pair]
-        exchanged = replace(study, experiment=replace(study.experiment, design=Design.of(labels)))
-        clean, faulty = (check_samples(s, np.arange(3)).suspects() for s in (study, exchanged))
+        clean, faulty = (
+            named(counts[ids], pd.DataFrame({"condition": groups}, order))
+            for order in (ids, [ids[-1], *ids[1:-1], ids[0]])
+        )
         found = set(faulty["swapped"]) == {ids[0], ids[-1]}
         return bool(clean["swapped"]), bool(clean["outlying"]), found
 

@@ -75,7 +75,8 @@ def test_two_contrasts_take_under_20_lines_with_a_bar_only_on_a_terminal(tmp_pat
         up, down = ((table["call"] == call).sum() for call in ("up", "down"))
         assert line.startswith(f"{name}: {up} up and {down} down of ")
         assert summary["notes"] and all(shown.count(note) == 1 for note in summary["notes"])
-    assert all(Path(line.removeprefix("Report:  ")).is_file() for line in lines[-2:])
+    assert Path(lines[-1].removeprefix("Report:  ")).is_file()
+    assert lines[-1].endswith("index.html") and Path(lines[-2].removeprefix("Results: ")).is_file()
 
     again = dcut_run(**run)
     log, *rest = (again.stderr + again.stdout).split("\n")[:-1]

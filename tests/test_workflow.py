@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from conftest import ROOT
 from dcut.cli import main
-from dcut.workflow.folders import RESULTS
+from dcut.outputs import RESULTS
 from running import (
     QUICK,
     assert_same_table,

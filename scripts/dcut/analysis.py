@@ -1,8 +1,10 @@
 """One contrast, in this process."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -16,49 +18,32 @@ from dcut.attributes import (
 from dcut.attributes.table import AttributeTable
 from dcut.diagnostics.gathering import diagnose
 from dcut.discovery import load_method
+from dcut.inputs.paths import expanded
 from dcut.inputs.reading import Source
-from dcut.options import Options
+from dcut.options import FILE_OPTIONS, Options
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study, load_study
 from dcut.results import Result
 from dcut.tabulation import tabulate
 from dcut.validation import parse_options
 
-__all__ = ["Result", "analyze", "conclude", "prepare"]
-
 logger = logging.getLogger(__name__)
 
 
-def analyze(counts: Source | None, samples: Source | None = None, **options: Any) -> Result:
-    """Find the features that differ between two groups of samples.
-
-    Parameters
-    ----------
-    counts
-        Features × samples, an AnnData, or the path of either; None if the sheet names a file per
-        sample.
-    samples
-        The sample sheet, indexed by sample id, or its path; by default the `obs` of an AnnData.
-    **options
-        The fields of `dcut.options.Options`. `reference` is required.
-
-    Returns
-    -------
-    Result
-        `table` has one row per input feature; `summary` says how they were called.
-
-    Raises
-    ------
-    InputError
-        If a file, an option or the design cannot be analysed.
-    """
+def run_analysis(
+    counts: Source | None, samples: Source | None, options: Mapping[str, Any]
+) -> Result:
+    """What `dcut.analyze` does."""
     settings = parse_options(options)
     # The matrices are small, and a threaded BLAS would make sums depend on the number of cores.
     with threadpool_limits(1, "blas"):
         study, labellings = prepare(counts, samples, settings)
         versions = tool_versions(settings)
         tables, notes = compute_attributes(study.experiment, labellings.rows, settings)
-        return conclude(study, labellings, tables, notes, versions, settings)
+        result = conclude(study, labellings, tables, notes, versions, settings)
+    sources = (counts, samples, *(getattr(settings, name) for name in FILE_OPTIONS))
+    paths = [expanded(path).absolute() for path in sources if isinstance(path, str | Path)]
+    return replace(result, _inputs=tuple(map(str, paths)))
 
 
 def prepare(
@@ -88,5 +73,6 @@ def conclude(
     notes = [*study.notes, *sorted(set(warnings)), *discovery.notes]
     table, summary = tabulate(study, labellings, tables, discovery, options, notes, versions)
     named = replace(options, attributes=tuple(tables))  # a user's function may not be picklable
-    later = partial(diagnose, table, summary, study, labellings, tables, discovery, named)
-    return Result(table, summary, later)
+    kept = table.copy(deep=False)  # the user may sort theirs in place
+    later = partial(diagnose, kept, summary, study, labellings, tables, discovery, named)
+    return Result(table, summary, later, study.log_ratio)

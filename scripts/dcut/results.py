@@ -1,23 +1,37 @@
 """What `dcut.analyze` returns."""
 
+import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from dcut.diagnostics.findings import Findings
+from dcut.diagnostics.findings import Findings, names_column
+from dcut.diagnostics.lists import ranking
+from dcut.errors import InputError
+from dcut.outputs import DESIGN_RESULTS, RESULTS, WORK
+from dcut.validation import refuse_unknown
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SHOWN_ROWS = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
     """`table` has one row per input feature, in input order; `summary` holds only JSON's types."""
 
     table: pd.DataFrame
     summary: dict[str, Any]
-    _diagnose: Callable[[], Findings] = field(repr=False, compare=False)
+    _diagnose: Callable[[], Findings] = field(compare=False)
+    _log_ratio: bool
+    _inputs: tuple[str, ...] = ()
 
     @cached_property
     def findings(self) -> Findings:
@@ -27,6 +41,60 @@ class Result:
 
     @property
     def diagnostics(self) -> dict[str, Any]:
-        """The calls of the plain tools, of each view and of each attribute alone, and the suspect
-        samples: what the workflow adds to `summary.json` under this name."""
+        """The calls of the usual tools, of each view and of each attribute alone, and the suspect
+        samples: what `summary.json` has under this name."""
         return dict(self.findings.summary["diagnostics"])
+
+    def write(self, folder: str | os.PathLike[str]) -> Path:
+        """Write what the workflow writes for a contrast, and give the path of `report.html`.
+
+        The folder is made if need be. Earlier results in it are replaced, and other files stay.
+        """
+        from dcut.report.wording import without_paths
+        from dcut.report.writing import writing_contrast
+
+        folder = Path(folder).expanduser()
+        place = folder.resolve()
+        if place.name and (place.parent / WORK / place.name).is_dir():
+            raise InputError(f"{folder} holds a workflow's results; choose another folder.")
+        for name in (*RESULTS, *DESIGN_RESULTS):
+            for path in map(Path, self._inputs):
+                if path.exists() and (folder / name).exists() and path.samefile(folder / name):
+                    raise InputError(
+                        f"That would overwrite the input {path}; choose another folder."
+                    )
+        notes = without_paths(self.findings.summary, self._inputs)["notes"]
+        findings = replace(self.findings, summary={**self.findings.summary, "notes": notes})
+        with writing_contrast(findings, folder, cores=1):  # a notebook's threads rule out a fork
+            return folder / "report.html"
+
+    def plot(self, name: str) -> "Figure":
+        """A plot of the report as a new Matplotlib figure, by the name of its PDF file.
+
+        The names are volcano, ma, heatmap, libraries, filter, pca, correlation, boundary, scores
+        and calls_by_fdr; with blocks pca_without_blocks; and with covariates pca_covariate_1, ….
+        """
+        from dcut.report.plots import contrast_plots, draw
+        from dcut.report.plots.canvas import styled
+
+        makers, name = contrast_plots(self.findings), name.removesuffix(".pdf")
+        refuse_unknown([name], makers, "plot")
+        with styled():
+            return draw({name: makers[name]})[name].figure
+
+    def __repr__(self) -> str:
+        from dcut.report.wording import headline
+
+        notes = [f"Note: {note}" for note in self.summary["notes"]]
+        return "\n".join([f"dcut.Result: {headline(self.summary)}", *notes])
+
+    def _repr_html_(self) -> str:
+        from dcut.report.wording import DIFFERENCES, templates
+
+        table = self.table
+        padj, score = (table[name].to_numpy(float) for name in ("padj", "score"))
+        called = table["call"].isin(["up", "down"]).to_numpy().astype(np.int64)
+        top = table.iloc[ranking(padj, score, called)[:SHOWN_ROWS]]
+        top = top[[*names_column(table), "baseMean", "log2FoldChange", "padj", "call"]]
+        top = top if self._log_ratio else top.rename(columns=DIFFERENCES)
+        return templates().get_template("notebook.html").render(summary=self.summary, top=top)

@@ -9,9 +9,10 @@ import pandas as pd
 
 from dcut.arrays import Floats, Ints
 from dcut.diagnostics.geometry import Permuted
-from dcut.diagnostics.sample_checks import SampleChecks
+from dcut.diagnostics.sample_checks import Roster, SampleChecks
 from dcut.discovery.outcome import Rule
 
+SMALL_PVALUE = 0.01
 NAME_COLUMNS = ("gene_name", "symbol", "gene_symbol", "hgnc_symbol", "external_gene_name", "name")
 
 
@@ -21,8 +22,16 @@ class Diagnostics:
 
     Attributes
     ----------
-    ranked, heat_rows
-        The tested features, the strongest first, and those of `samples.heat`.
+    ranked
+        The tested features, the strongest first.
+    heat_ranks, heat
+        The places in `ranked` of the heat map's features, and its cells.
+    roster, values
+        All samples, of other groups too, and their normalised values in the first features of
+        `Findings.order`.
+    nearest, small_pvalues
+        The lowest target at which any feature is called, and the share of the features whose
+        moderated t has a p-value under `SMALL_PVALUE`.
     log_ratio
         Whether `log2FoldChange` is one, and not a difference of means.
     lead, others, position, lines
@@ -38,7 +47,12 @@ class Diagnostics:
     """
 
     ranked: Ints
-    heat_rows: Ints
+    heat_ranks: Ints
+    heat: Floats
+    roster: Roster
+    values: Floats
+    nearest: float
+    small_pvalues: float
     log_ratio: bool
     samples: SampleChecks
     lead: str
@@ -84,6 +98,12 @@ class Findings:
         rows = self.weights.values()
         return [name for name in self.summary["attributes"] if any(row[name] for row in rows)]
 
+    @cached_property
+    def order(self) -> Ints:
+        """All rows of the table: the tested ones, the strongest first, and then the filtered."""
+        ranked = self.diagnostics.ranked
+        return np.concatenate([ranked, np.delete(np.arange(len(self.table)), ranked)])
+
     def ranked(self, column: str) -> Floats:
         """A numeric column for the tested features, the strongest first."""
         return self.table[column].to_numpy(float)[self.diagnostics.ranked]
@@ -102,9 +122,8 @@ class Findings:
 
     @cached_property
     def annotation(self) -> list[str]:
-        """The input's text columns; first the one with the genes' names, if there is one."""
-        columns = list(self.table.columns[: list(self.table.columns).index("baseMean")])
-        return sorted(columns, key=lambda column: not _holds_names(column))
+        """As `annotation_of` gives it."""
+        return annotation_of(self.table)
 
     @property
     def named(self) -> bool:
@@ -120,12 +139,31 @@ class Findings:
     @property
     def effect(self) -> str:
         """What the column `log2FoldChange` holds."""
-        return "log2 fold change" if self.diagnostics.log_ratio else "difference of means"
+        effect = "log2 fold change" if self.diagnostics.log_ratio else "difference of means"
+        return f"change in {effect}" if self.summary["interaction"] else effect
+
+    @property
+    def shrunken(self) -> bool:
+        """Whether the table has shrunken effects."""
+        return "log2FoldChangeShrunk" in self.table and bool(
+            np.isfinite(self.ranked("log2FoldChangeShrunk")).any()
+        )
 
     @property
     def groups(self) -> tuple[str, str]:
         """The reference and the treatment."""
         return self.summary["reference"], self.summary["treatment"]
+
+
+def annotation_of(table: pd.DataFrame) -> list[str]:
+    """The input's text columns; first the one with the genes' names, if there is one."""
+    columns = list(table.columns[: list(table.columns).index("baseMean")])
+    return sorted(columns, key=lambda column: not _holds_names(column))
+
+
+def names_column(table: pd.DataFrame) -> list[str]:
+    """The column with the genes' names, if the table has one."""
+    return [column for column in table.columns if _holds_names(str(column))][:1]
 
 
 def _holds_names(column: str) -> bool:

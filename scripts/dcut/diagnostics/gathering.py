@@ -5,19 +5,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dcut.arrays import Floats, Ints
+from dcut.attributes.plain import plain_test
 from dcut.attributes.table import AttributeTable
-from dcut.diagnostics.findings import Diagnostics, Findings
+from dcut.diagnostics.findings import SMALL_PVALUE, Diagnostics, Findings
 from dcut.diagnostics.geometry import Plane, permuted
 from dcut.diagnostics.lists import calls_by_target, ranking
-from dcut.diagnostics.sample_checks import check_samples
+from dcut.diagnostics.sample_checks import check_samples, roster_of
 from dcut.discovery import load_method
 from dcut.discovery.outcome import Discovery
 from dcut.discovery.plain_tools import plain_tools
+from dcut.discovery.pvalues import t_test
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study
 
 HEAT_FEATURES = 40
+HELD_VALUES = 8_000_000  # over twice what a page has room for
 TARGETS = 200
 PERMUTED_SCORES = 15_000_000  # how many the plots go through, in at least 10 labellings
 
@@ -35,8 +39,10 @@ def diagnose(
     experiment, names = study.experiment, list(tables)
     order = ranking(discovery.padj, discovery.score, discovery.calls)
     calls = int(np.count_nonzero(discovery.calls))
-    top = order[: min(HEAT_FEATURES, calls or len(order))]
-    top = top[np.argsort(-np.nan_to_num(np.sign(discovery.score[top])), kind="stable")]
+    signs = np.sign(discovery.score[order[: min(HEAT_FEATURES, calls or len(order))]])
+    heat_ranks = np.argsort(-np.nan_to_num(signs), kind="stable")
+    samples, heat = check_samples(study, order[heat_ranks])
+    roster = roster_of(study, others=True)
 
     widest = min(max(0.2, 2 * options.fdr), 1)
     targets = np.union1d(np.linspace(0, widest, TARGETS + 1), options.fdr)
@@ -53,12 +59,18 @@ def diagnose(
     used = min(count - 1, options.permutations or 0, max(10, PERMUTED_SCORES // len(order)))
     scored = np.flatnonzero(~np.isnan(discovery.score))
     null = permuted(plane, rows, range(count - used, count), scored)
+    test = plain_test(experiment)
     observed = plane.place(rows, 0, order)
     found = Diagnostics(
         ranked=study.tested[order],
-        heat_rows=study.tested[top],
+        heat_ranks=heat_ranks,
+        heat=heat,
+        roster=roster,
+        values=_normalized(study, order)[:, roster.columns],
+        nearest=float(np.fmin.reduce(discovery.called_from, initial=1)),
+        small_pvalues=float(np.mean(t_test(test.t, test.df) < SMALL_PVALUE)),
         log_ratio=study.log_ratio,
-        samples=check_samples(study, top),
+        samples=samples,
         lead=names[plane.lead],
         others=[names[other] for other in plane.others],
         position=np.where(np.isnan(discovery.score[order]), np.nan, [observed.x, observed.y]),
@@ -78,6 +90,13 @@ def diagnose(
     return Findings(table, {**summary, "diagnostics": _summary(found, options.fdr, calls)}, found)
 
 
+def _normalized(study: Study, order: Ints) -> Floats:
+    """The tested features in this order and then the filtered ones, up to `HELD_VALUES`."""
+    rows = HELD_VALUES // len(study.samples)
+    tested = study.experiment.values[order[:rows]]
+    return np.vstack([tested, study.filtered[: rows - len(tested)]]) / study.experiment.size_factors
+
+
 def _summary(found: Diagnostics, fdr: float, calls: int) -> dict[str, Any]:
     target = np.searchsorted(found.targets, fdr)
     plain = {}
@@ -85,7 +104,7 @@ def _summary(found: Diagnostics, fdr: float, calls: int) -> dict[str, Any]:
         both, other = (int(np.count_nonzero(part <= fdr)) for part in np.split(padj, [calls]))
         plain[tool] = {"both": both, "only_dcut": calls - both, "only_tool": other}
     return {
-        "suspect_samples": found.samples.suspects(),
+        "suspect_samples": found.roster.suspects,
         "calls_by_view": {name: int(curve[target]) for name, curve in found.views.items()},
         "calls_alone": {name: int(curve[target]) for name, curve in found.alone.items()},
         "plain_tools": plain,

@@ -1,6 +1,8 @@
-"""What the report shows of the samples."""
+"""What the pages show of the samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,31 +12,79 @@ from dcut.preparation.study import Study
 from dcut.preparation.survey import Survey
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
+MARKED_BLOCKS = 5  # as many as a plot has markers for
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roster:
+    """Samples, ordered by group (the reference first), block and id.
+
+    Attributes
+    ----------
+    columns
+        Where each one stands in the experiment.
+    levels, groups
+        The groups' names, and each sample's number among them.
+    block, blocks, covariates
+        The column of the main block, if there is one; each sample's level of it; and its value in
+        each other column of the model, and in that one if it has too many levels for markers.
+    suspects
+        The ids of those to look at, by reason.
+    """
+
+    names: list[str]
+    columns: Ints
+    levels: list[str]
+    groups: Ints
+    block: str = ""
+    blocks: list[str]
+    covariates: dict[str, list[Any]]
+    suspects: dict[str, list[str]]
+
+    def suspected(self, *reasons: str) -> Bools:
+        """The samples that are suspect for one of these reasons, or for any."""
+        named = {name for reason in reasons or self.suspects for name in self.suspects[reason]}
+        return np.array([name in named for name in self.names])
+
+    def pairs(self) -> list[tuple[int, int]]:
+        """The samples of one block in neighbouring groups, if no group has two of a block."""
+        place = {key: at for at, key in enumerate(zip(self.blocks, self.groups, strict=False))}
+        if len(place) < len(self.names):
+            return []
+        following = ((at, place.get((block, group + 1))) for (block, group), at in place.items())
+        return [(first, second) for first, second in following if second is not None]
+
+    def described(self) -> list[str]:
+        """Each sample's id over its group and block."""
+        blocks = [f", {block}" for block in self.blocks] or [""] * len(self.names)
+        return [
+            f"{name}\n{self.levels[group]}{block}"
+            for name, group, block in zip(self.names, self.groups, blocks, strict=True)
+        ]
 
 
 @dataclass(frozen=True, kw_only=True)
 class SampleChecks:
-    """One entry per sample, ordered by group (the reference first), block and id.
+    """One entry per sample of the `roster`.
 
     Attributes
     ----------
+    counts
+        Whether the values are counts.
     scale
         The name of the scale on which samples are compared.
     quantiles
         `QUANTILES` × samples, on that scale.
     components
         As `principal_components` gives them: of the values, and if there are blocks, without those.
-    variable, surveyed
-        How many features the components rest on, and how many the other measures.
+    variable, surveyed, features
+        How many features the components rest on, how many the other measures, and of how many.
     judged
-        Whether there are enough features to find `outlying` and `swapped` samples.
-    heat
-        Chosen features × samples, less the blocks, in standard deviations from the feature's mean.
+        Whether there are enough features to find outlying and swapped samples.
     """
 
-    names: list[str]
-    labels: Bools
-    blocks: list[str]
+    roster: Roster
+    counts: bool
     totals: Floats
     size_factors: Floats
     scale: str
@@ -43,48 +93,88 @@ class SampleChecks:
     components: list[tuple[Floats, Floats]]
     variable: int
     surveyed: int
+    features: int
     judged: bool
-    outlying: Bools
-    swapped: Bools
-    shallow: Bools
-    heat: Floats
-
-    def named(self, chosen: Bools) -> list[str]:
-        """The ids of the chosen samples."""
-        return [self.names[sample] for sample in np.flatnonzero(chosen)]
-
-    def suspects(self) -> dict[str, list[str]]:
-        """The samples to look at, by reason."""
-        reasons = {"swapped": self.swapped, "outlying": self.outlying, "shallow": self.shallow}
-        return {reason: self.named(chosen) for reason, chosen in reasons.items()}
 
 
-def check_samples(study: Study, top: Ints) -> SampleChecks:
-    """Compare the samples; `top` are the experiment's rows for the heat map."""
-    experiment = study.experiment
-    survey = Survey(experiment, study.log_ratio)
-    order, variable, surveyed = survey.order, survey.variable(), survey.surveyed()
-    labels, blocks = experiment.design.labels[order], experiment.design.blocks[order]
-    names = [study.samples[sample] for sample in order]
-    views = [variable, without_blocks(variable, labels, blocks)] if blocks.any() else [variable]
+@dataclass(frozen=True)
+class SurveyOf(Survey):
+    """A survey of the samples in these `columns`, compared or not."""
 
-    heat = without_blocks(survey.scaled(top), labels, blocks)
-    spreads = heat.std(axis=1, keepdims=True)
-    return SampleChecks(
+    columns: Ints
+
+    @cached_property
+    def order(self) -> Ints:
+        """As they were given."""
+        return self.columns
+
+
+def roster_of(study: Study, *, others: bool) -> Roster:
+    """The compared samples, and with `others` the rest. An interaction splits each group."""
+    design, terms = study.experiment.design, study.model["terms"]
+    keys = (design.blocks, design.groups, design.arm, ~design.compared)
+    columns = np.lexsort(keys)[: None if others else np.count_nonzero(design.compared)]
+    names = [study.samples[column] for column in columns]
+    blocks = [study.blocks[column] for column in columns] if study.blocks else []
+    values = {term["column"]: [term["values"][name] for name in names] for term in terms}
+    arms = [values.pop(term["column"]) for term in terms if term["kind"] == "interaction"]
+    cells = zip((study.model["groups"][name] for name in names), *arms, strict=True)
+    levels, groups = numbered([", ".join(cell) for cell in cells])
+    block = next((column for column, levels in values.items() if levels == blocks), "")
+    if block and not MARKED_BLOCKS < len(set(blocks)) < len(blocks) / 2:  # few levels, or pairs
+        del values[block]
+    return Roster(
         names=names,
-        labels=labels,
-        blocks=[study.blocks[sample] for sample in order] if study.blocks else [],
-        totals=study.totals[order],
-        size_factors=experiment.size_factors[order],
-        scale=f"log2(normalised value + {survey.prior})" if study.log_ratio else "value",
+        columns=columns,
+        levels=levels,
+        groups=groups,
+        block=block,
+        blocks=blocks,
+        covariates=values,
+        suspects=study.suspects,
+    )
+
+
+def numbered(labels: list[str]) -> tuple[list[str], Ints]:
+    """The distinct labels in the order in which they appear, and each label's number."""
+    number = {label: at for at, label in enumerate(dict.fromkeys(labels))}
+    return list(number), np.array([number[label] for label in labels])
+
+
+def compare_samples(
+    survey: SurveyOf, roster: Roster, totals: Floats
+) -> tuple[SampleChecks, Floats]:
+    """How alike the samples are; and the variable features, on which the components rest."""
+    experiment, variable, surveyed = survey.experiment, survey.variable(), survey.surveyed()
+    checks = SampleChecks(
+        roster=roster,
+        counts=experiment.data_type == "counts",
+        totals=totals[roster.columns],
+        size_factors=experiment.size_factors[roster.columns],
+        scale=f"log2(normalised value + {survey.prior})" if survey.log_ratio else "value",
         quantiles=np.quantile(surveyed, QUANTILES, axis=0),
         correlations=correlations(surveyed),
-        components=[principal_components(view) for view in views],
+        components=[principal_components(variable)],
         variable=len(variable),
         surveyed=len(surveyed),
+        features=len(experiment.values),
         judged=survey.judged,
-        outlying=np.isin(names, study.suspects["outlying"]),
-        swapped=np.isin(names, study.suspects["swapped"]),
-        shallow=np.isin(names, study.suspects["shallow"]),
-        heat=np.divide(heat, spreads, out=np.zeros(heat.shape), where=spreads > 0),
     )
+    return checks, variable
+
+
+def check_samples(study: Study, top: Ints) -> tuple[SampleChecks, Floats]:
+    """The compared samples, and their heat map for the experiment's rows `top`.
+
+    That is features × samples, less the blocks, in standard deviations from the feature's mean.
+    """
+    roster, design = roster_of(study, others=False), study.experiment.design
+    survey = SurveyOf(study.experiment, study.log_ratio, roster.columns)
+    checks, variable = compare_samples(survey, roster, study.totals)
+    labels, blocks = design.labels[roster.columns], design.blocks[roster.columns]
+    if blocks.any():
+        within = principal_components(without_blocks(variable, labels, blocks))
+        checks = replace(checks, components=[*checks.components, within])
+    heat = without_blocks(survey.scaled(top), labels, blocks)
+    spreads = heat.std(axis=1, keepdims=True)
+    return checks, np.divide(heat, spreads, out=np.zeros(heat.shape), where=spreads > 0)

@@ -36,6 +36,8 @@ class Study:
         Every input feature in input order: annotation, `baseMean` and `log2FoldChange`.
     tested
         The position in `features` of each row of the experiment.
+    filtered
+        The values of the other features, in input order and not normalised.
     samples
         The id of each column of the experiment.
     totals, blocks
@@ -53,6 +55,7 @@ class Study:
     experiment: Experiment
     features: pd.DataFrame
     tested: Ints
+    filtered: Floats
     samples: list[str]
     totals: Floats
     blocks: list[str]
@@ -103,6 +106,7 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         experiment=experiment,
         features=features,
         tested=tested,
+        filtered=np.delete(table.values, tested, axis=0),
         samples=contrast.samples,
         totals=totals,
         blocks=list(map(str, block.values)) if block else [],

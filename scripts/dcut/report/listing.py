@@ -1,139 +1,193 @@
-"""The features that the page carries for its table and its hovers, as many as fit."""
+"""The features that the page carries for its table, its hovers and their values, as many as fit."""
 
-import base64
-import gzip
-import json
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
+from dcut.arrays import Bools, Floats, Ints
 from dcut.diagnostics.findings import Findings
+from dcut.report.packing import packed, packed_numbers
+from dcut.report.plots.samples import group_colours
+from dcut.report.wording import DIFFERENCES, cell
 
 UNCALLED_ROWS = 80_000  # at most; every gene of an annotation fits
 ANNOTATION_COLUMNS = 4
 LONGEST_TEXT = 100
 CELL = 12  # thousandths of a figure; each occupied square of this size gets a feature to name
 BRIEF_HOVERS = 20_000
-TRIAL_ROWS = 4000
+TRIAL_ROWS, TRIAL_VALUES = 2000, 50_000  # of which the size of the whole is estimated
+EXACT, ROUNDED, VALUE = 8, 4, 3  # bytes of a number
+VALUES_SHARE = (0.05, 0.5)  # of the room: the least and the most that rows leave for values
+
+Packed = TypeVar("Packed")
 
 
 @dataclass(frozen=True)
-class Listing:
-    """The chosen features as `packed` gives them, and what was left out.
+class Rows:
+    """Some features, the strongest first.
 
     Attributes
     ----------
     content
-        `columns` of text cells, the `filters` that the table offers, each row's `flags` (bit i for
-        filter i), and per plot the `places` of the first rows.
-    brief
-        Whether most columns and all features without a call were left out, to make room for calls.
+        The `columns`, those of text with their cells; the `filters` that the table offers; each
+        row's `flags` (bit i for filter i); and per plot the `places` of the first rows.
+    numbers
+        The other columns × rows.
+    texts
+        Both, packed.
     """
 
     content: dict[str, Any]
-    text: str
-    brief: bool
+    numbers: Floats
+    texts: tuple[str, str]
 
-    @property
-    def rows(self) -> int:
-        """The number of features."""
+    def __len__(self) -> int:
         return len(self.content["flags"])
 
+    def top(self, count: int) -> list[tuple[str, ...]]:
+        """The cells of the first rows."""
+        numbers = (list(map(cell, column[:count].tolist())) for column in self.numbers)
+        columns = self.content["columns"]
+        texts = [c["cells"][:count] if "cells" in c else next(numbers) for c in columns]
+        return list(zip(*texts, strict=True))
 
-def list_features(findings: Findings, places: dict[str, Floats], room: int) -> Listing:
-    """Fill `room` bytes: the calls, features that cover the plots, other tools' calls, the rest.
 
-    Within each of these the strongest come first. `places` holds, for each plot, where the ranked
-    features lie.
+@dataclass(frozen=True)
+class Listing:
+    """What the page holds.
+
+    Attributes
+    ----------
+    brief
+        Whether most columns and all features without a call were left out, to make room for calls.
+    exact
+        Whether the rows have their numbers in full, and not to six digits.
+    valued, values
+        How many rows have their values; and, packed, which ones with their samples, and the values.
     """
-    called, tested = findings.called, len(findings.diagnostics.ranked)
-    tiers = np.full(len(findings.table), 3)
-    for padj in findings.diagnostics.plain.values():
-        tiers[:tested][padj <= findings.summary["fdr"]] = 2
+
+    rows: Rows
+    brief: bool
+    exact: bool
+    valued: int
+    values: tuple[str, str]
+
+
+def list_features(findings: Findings, places: dict[str, Floats], room: float) -> Listing:
+    """Fill `room` bytes with rows and values. `places` says where the ranked features are drawn."""
+    found, called = findings.diagnostics, findings.called
+    wanted = _by_priority(findings, places)
+    held = wanted[wanted < len(found.values)]
+
+    def values(ranks: Ints) -> str:
+        return packed_numbers(found.values[np.sort(ranks)], VALUE)
+
+    def rows(ranks: Ints, width: int = ROUNDED, *, brief: bool = False) -> Rows:
+        return _rows(findings, np.sort(ranks), places, width, brief=brief)
+
+    trial = held[:: 1 + len(held) * len(found.roster.names) // TRIAL_VALUES]
+    value_size = len(values(trial)) / len(trial)
+    strongest = rows(wanted[: max(called, TRIAL_ROWS)][:: 1 + called // TRIAL_ROWS])
+    row_size = sum(map(len, strongest.texts)) / len(strongest)
+
+    least, most = (share * room for share in VALUES_SHARE)
+    spare = room - min(least + called * value_size, most)
+    brief = called * row_size > spare
+    exact = not brief and 2 * row_size * len(wanted) + value_size * len(held) < room
+    listed, chosen = _fitted(
+        wanted[:called] if brief else wanted,
+        lambda ranks: rows(ranks, EXACT if exact else ROUNDED, brief=brief),
+        lambda made: sum(map(len, made.texts)),
+        room - least if brief else spare,
+    )
+    room -= sum(map(len, chosen.texts))
+    valued, texts = _fitted(
+        listed[listed < len(found.values)][: int(1.2 * room / value_size)],
+        lambda ranks: (_samples(findings, np.isin(np.sort(listed), ranks)), values(ranks)),
+        lambda made: sum(map(len, made)),
+        room,
+    )
+    return Listing(chosen, brief, exact, len(valued), texts)
+
+
+def _by_priority(findings: Findings, places: dict[str, Floats]) -> Ints:
+    """Places in `findings.order`: the calls, features that cover the plots, other tools' calls, and
+    the rest. Within each of these the strongest come first."""
+    found = findings.diagnostics
+    tiers = np.full(len(findings.table), 3, np.int8)
+    for padj in found.plain.values():
+        tiers[: len(padj)][padj <= findings.summary["fdr"]] = 2
     for x, y in places.values():
         squares = np.nan_to_num(x // CELL * 1000 + y // CELL, nan=-1)
         tiers[np.unique(squares, return_index=True)[1]] = 1
-    tiers[:called] = 0
-    wanted = np.argsort(tiers, kind="stable")[: called + UNCALLED_ROWS]
-
-    untested = np.ones(len(findings.table), bool)
-    untested[findings.diagnostics.ranked] = False
-    order = np.concatenate([findings.diagnostics.ranked, np.flatnonzero(untested)])
-
-    def listing(ranks: Ints, *, brief: bool) -> Listing:
-        ranks = np.sort(ranks)
-        content = _content(findings, order[ranks], ranks[ranks < tested], places, brief=brief)
-        return Listing(content, packed(content), brief)
-
-    brief = False
-    if called > TRIAL_ROWS:
-        trial = listing(wanted[:: 1 + len(wanted) // TRIAL_ROWS], brief=False)
-        brief = len(trial.text) / trial.rows * called > room
-    wanted = wanted[:called] if brief else wanted
-    while len((chosen := listing(wanted, brief=brief)).text) > room and len(wanted):
-        wanted = wanted[: int(0.97 * len(wanted) * room / len(chosen.text))]
-    return chosen
+    tiers[: max(findings.called, len(found.heat_ranks))] = 0
+    return np.argsort(tiers, kind="stable")[: findings.called + UNCALLED_ROWS]
 
 
-def packed(content: object) -> str:
-    """JSON, gzip, Base64: small, and free of anything that HTML could take for markup."""
-    text = json.dumps(content, separators=(",", ":"), allow_nan=False)
-    return base64.b64encode(gzip.compress(text.encode(), 4, mtime=0)).decode()
+def _fitted(
+    ranks: Ints, make: Callable[[Ints], Packed], size: Callable[[Packed], int], room: float
+) -> tuple[Ints, Packed]:
+    """As many of the first `ranks` as fit, and what was made of them."""
+    while size(made := make(ranks)) > room and len(ranks):
+        ranks = ranks[: int(0.97 * len(ranks) * max(room, 0) / size(made))]
+    return ranks, made
 
 
-def cells(values: Floats) -> list[str]:
-    """Three significant digits, but all those before the point; empty for NaN."""
-    return [
-        "" if value != value else f"{value:.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
-        for value in values.tolist()
-    ]
+def _samples(findings: Findings, valued: Bools) -> str:
+    roster = findings.diagnostics.roster
+    return packed(
+        {
+            "names": roster.names,
+            "levels": roster.levels,
+            "colours": group_colours(np.arange(len(roster.levels))),
+            "groups": roster.groups.tolist(),
+            "blocks": roster.blocks,
+            "pairs": roster.pairs(),
+            "suspect": roster.suspected().tolist(),
+            "logarithmic": findings.diagnostics.log_ratio,
+            "width": VALUE,
+            "valued": valued.astype(int).tolist(),
+        }
+    )
 
 
-def _content(
-    findings: Findings, rows: Ints, ranks: Ints, places: dict[str, Floats], *, brief: bool
-) -> dict[str, Any]:
-    """`ranks` are those of the tested features, which come first among `rows`."""
-    table = findings.table.iloc[rows]
-    plain = {}
-    for tool, padj in findings.diagnostics.plain.items():
-        plain[tool] = np.append(padj[ranks], np.full(len(rows) - len(ranks), np.nan))
+def _rows(
+    findings: Findings, ranks: Ints, places: dict[str, Floats], width: int, *, brief: bool
+) -> Rows:
+    """A column is `main` on any screen, `minor` on a wide one, and `extra` on request."""
+    found, table = findings.diagnostics, findings.table.iloc[findings.order[ranks]]
+    tested = ranks[ranks < len(found.ranked)]
+    untested = np.full(len(ranks) - len(tested), np.nan)
+    tools = {tool: np.append(padj[tested], untested) for tool, padj in found.plain.items()}
 
-    annotation = findings.annotation[: findings.named if brief else ANNOTATION_COLUMNS]
-    columns = [_column("feature", table.index.tolist(), "text")]
-    columns += [_column(name, list(map(_cut, table[name])), "text") for name in annotation]
-    columns.append(_column("call", table["call"].tolist(), "call"))
-    if "view" in table and not brief:
-        columns.append(_column("view", table["view"].tolist(), "text"))
-    shown = ["log2FoldChange", "padj", "pvalue", "baseMean", "score"]
-    numbers = {name: table[name].to_numpy(float) for name in shown[: 2 if brief else None]}
+    columns = [_column("feature", "text", "main", cells=table.index.tolist())]
+    for name in findings.annotation[: findings.named if brief else ANNOTATION_COLUMNS]:
+        main = findings.named and len(columns) == 1
+        texts = list(map(_cut, table[name].tolist()))
+        columns.append(_column(name, "text", "main" if main else "minor", cells=texts))
+    for name in ("call",) if brief or "view" not in table else ("call", "view"):
+        columns.append(_column(name, name, "minor", cells=table[name].tolist()))
+
+    roles = {"log2FoldChange": "main", "padj": "main"}
+    own = {f"padj_{tool.lower()}": padj for tool, padj in tools.items()}
     if not brief:
-        numbers |= {f"plain {tool} padj": padj for tool, padj in plain.items()}
-        numbers |= {name: table[name].to_numpy(float) for name in findings.summary["attributes"]}
-    columns += [
-        _column(name, cells(values), "number")
-        for name, values in numbers.items()
-        if not np.isnan(values).all()
-    ]
+        roles |= dict.fromkeys(["log2FoldChangeShrunk", "baseMean", "score", *own], "minor")
+        roles |= dict.fromkeys(["lfcSE", "pvalue", *findings.summary["attributes"]], "extra")
+    titles = {} if found.log_ratio else DIFFERENCES
+    numbers = []
+    for name, role in roles.items():
+        values = own.get(name, table[name].to_numpy(float) if name in table else untested)
+        if role == "main" or not np.isnan(values).all():
+            columns.append(_column(titles.get(name, name), "number", role))
+            numbers.append(values)
 
-    up, down = (table["call"].to_numpy() == call for call in ("up", "down"))
-    filters = {"called": up | down, "up": up, "down": down}
-    if findings.opposed:
-        effects = table["log2FoldChange"].to_numpy(float)
-        filters["against the difference"] = up & (effects < 0) | down & (effects > 0)
-    if len(findings.diagnostics.views) > 1:
-        for view in findings.diagnostics.views:
-            filters[f"{view} view"] = table["view"].isin([view, "both"]).to_numpy()
-    found = {tool: padj <= findings.summary["fdr"] for tool, padj in plain.items()}
-    for tool, its in found.items():
-        filters[f"missed by {tool}"] = (up | down) & ~its
-        filters[f"{tool} only"] = ~(up | down) & its
-    if len(found) > 1:
-        filters["missed by both"] = (up | down) & ~np.any(list(found.values()), axis=0)
-    hovered = ranks[: BRIEF_HOVERS if brief else None]
-    return {
+    filters = _filters(findings, table, tools)
+    hovered = tested[: BRIEF_HOVERS if brief else None]
+    content = {
         "columns": columns,
+        "width": width,
         "named": findings.named,
         "filters": list(filters),
         "flags": (2 ** np.arange(len(filters)) @ np.array(list(filters.values()))).tolist(),
@@ -142,10 +196,30 @@ def _content(
             for name, place in places.items()
         },
     }
+    matrix = np.array(numbers)
+    return Rows(content, matrix, (packed(content), packed_numbers(matrix, width)))
 
 
-def _column(name: str, values: list[str], kind: str) -> dict[str, Any]:
-    return {"name": name, "kind": kind, "cells": values}
+def _filters(findings: Findings, table: Any, tools: dict[str, Floats]) -> dict[str, Bools]:
+    up, down = ((table["call"] == call).to_numpy(bool) for call in ("up", "down"))
+    filters = {"called": up | down, "up": up, "down": down}
+    if findings.opposed:
+        effects = table["log2FoldChange"].to_numpy(float)
+        filters["against the difference"] = up & (effects < 0) | down & (effects > 0)
+    if len(findings.diagnostics.views) > 1:
+        for view in findings.diagnostics.views:
+            filters[f"{view} view"] = table["view"].isin([view, "both"]).to_numpy()
+    found = {tool: padj <= findings.summary["fdr"] for tool, padj in tools.items()}
+    for tool, its in found.items():
+        filters[f"missed by {tool}"] = (up | down) & ~its
+        filters[f"{tool} only"] = ~(up | down) & its
+    if len(found) > 1:
+        filters["missed by both"] = (up | down) & ~np.any(list(found.values()), axis=0)
+    return filters
+
+
+def _column(name: str, kind: str, role: str, **cells: list[str]) -> dict[str, Any]:
+    return {"name": name, "kind": kind, "role": role, **cells}
 
 
 def _cut(text: str) -> str:

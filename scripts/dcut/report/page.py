@@ -2,85 +2,100 @@
 
 import base64
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dcut.attribute_registry import R_ATTRIBUTES
-from dcut.diagnostics.findings import Findings
+from dcut.diagnostics.findings import SMALL_PVALUE, Findings
+from dcut.outputs import COVARIATE_FIGURES
 from dcut.preparation.filters import MIN_COUNT
 from dcut.report.citations import Bibliography
-from dcut.report.listing import ANNOTATION_COLUMNS, cells, list_features, packed
-from dcut.report.plots import draw_plots
+from dcut.report.listing import ANNOTATION_COLUMNS, list_features
+from dcut.report.packing import packed
+from dcut.report.plots import contrast_plots, draw
 from dcut.report.plots.canvas import Plot, styled
+from dcut.report.plots.printing import save_pdfs
+from dcut.report.wording import other_notes, templates, without_paths
 
 LARGEST_PAGE = 9_900_000
-PROSE = 60_000  # bytes for the templates; the samples' ids are counted apart
+PROSE = 90_000  # bytes for the templates; the samples' ids are counted apart
 PAGE_ROWS = 20
+SCRIPTS = ("unpack", "pointer", "search", "export", "values", "table")
 
 
-def headline(summary: dict[str, Any]) -> str:
-    """The answer in one sentence."""
-    counts = summary["counts"]
-    return (
-        f"{counts['up']:,} of {counts['tested']:,} tested features are higher and "
-        f"{counts['down']:,} lower in {summary['treatment']} than in {summary['reference']}, "
-        f"at a target FDR of {summary['fdr']:g}."
-    )
+class Picture(NamedTuple):
+    """A plot as a page holds it: SVG in Base64, its size in pixels, and what the pointer finds."""
+
+    image: str
+    width: int
+    height: int
+    hover: dict[str, Any] | None
+
+    @classmethod
+    def of(cls, plot: Plot) -> "Picture":
+        """Call within `canvas.styled`."""
+        width, height = map(int, 100 * plot.figure.get_size_inches())
+        return cls(base64.b64encode(plot.svg()).decode(), width, height, _hover(plot))
 
 
-def write_report(findings: Findings, page: Path, pdfs: Mapping[str, Path]) -> None:
-    """Write the page, and the named plots as PDFs. All that came from the user is escaped."""
+def write_report(
+    findings: Findings, page: Path, pdf: Callable[[str], Path] | None = None
+) -> dict[str, Picture]:
+    """Write the page, and each plot to the file that `pdf` gives for its name."""
+    findings = replace(findings, summary=without_paths(findings.summary))
     with styled():
-        plots = draw_plots(findings)
-        for name, path in pdfs.items():
-            plots[name].save_pdf(path)
-        images = {name: base64.b64encode(plot.svg()).decode() for name, plot in plots.items()}
-    hovers = packed({name: hover for name, plot in plots.items() if (hover := _hover(plot))})
-    places = {
-        name: plot.places(plot.points)
-        for name, plot in plots.items()
-        if plot.points is not None and plot.texts is None
-    }
-    taken = PROSE + 3 * len(ascii(findings.summary)) + len(hovers) + sum(map(len, images.values()))
-    listing = list_features(findings, places, LARGEST_PAGE - taken)
-
-    environment = Environment(
-        loader=PackageLoader("dcut.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(cell=_cell, number="{:,}".format)
-    script = (files("dcut.report") / "templates/report.js").read_text("utf-8")
-    text = environment.get_template("report.html").render(
+        plots = draw(contrast_plots(findings))
+        pictures = {name: Picture.of(plot) for name, plot in plots.items()}
+        places = {
+            name: plot.places(plot.points)
+            for name, plot in plots.items()
+            if plot.points is not None and plot.texts is None
+        }
+        if pdf:
+            save_pdfs({pdf(name): plot for name, plot in plots.items()})
+    shared = page_parts(pictures, SCRIPTS)
+    taken = PROSE + 3 * len(ascii(findings.summary)) + len(shared["hovers"])
+    taken += sum(len(picture.image) for picture in pictures.values())
+    template = templates().get_template("report.html")
+    text = template.render(
+        **shared,
         summary=findings.summary,
         findings=findings,
         found=findings.diagnostics,
-        headline=headline(findings.summary),
-        images=images,
-        sizes={name: 100 * plot.figure.get_size_inches() for name, plot in plots.items()},
-        hovers=hovers,
-        listing=listing,
+        notes=other_notes(findings.summary),
+        listing=list_features(findings, places, LARGEST_PAGE - taken),
         page_rows=PAGE_ROWS,
         annotation_columns=ANNOTATION_COLUMNS,
+        covariate_figures=COVARIATE_FIGURES,
+        small_pvalue=SMALL_PVALUE,
         learned=list(_flattened(findings.summary["discovery"])),
         r_attributes=R_ATTRIBUTES,
         min_count=MIN_COUNT,
         bibliography=Bibliography(),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     page.write_text(text, "utf-8", newline="\n")
+    return pictures
+
+
+def page_parts(pictures: dict[str, Picture], scripts: tuple[str, ...]) -> dict[str, Any]:
+    """What the template `page.html` needs. The scripts become one module."""
+    folder = files("dcut.report") / "scripts"
+    script = "\n".join((folder / f"{name}.js").read_text("utf-8") for name in scripts)
+    return {
+        "pictures": pictures,
+        "hovers": packed({name: each.hover for name, each in pictures.items() if each.hover}),
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
 
 
 def _hover(plot: Plot) -> dict[str, Any] | None:
-    """What the script needs for a plot whose items are not the features."""
+    """What the script needs for a plot whose points are not the features."""
     if plot.grid:
         corners = np.array([plot.axes.get_xlim(), plot.axes.get_ylim()[::-1]])
         return {**plot.grid, "corners": plot.places(corners).tolist()}
@@ -97,11 +112,3 @@ def _flattened(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, An
     for key, item in value.items():
         if key not in ("weights", "search"):
             yield from _flattened(item, (*path, key))
-
-
-def _cell(value: Any) -> str:
-    if value is None:
-        return "–"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return cells(np.array([value]))[0] if isinstance(value, float) else str(value)

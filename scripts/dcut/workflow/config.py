@@ -9,6 +9,7 @@ from typing import Any
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
 from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options, option
+from dcut.outputs import INDEX, JOINT_TABLES
 from dcut.validation import is_custom, parse_fields, parse_options, refuse_unknown
 from dcut.workflow import ROOT
 from dcut.workflow.config_text import read_config_file
@@ -153,6 +154,8 @@ def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bo
             f"The contrast name {name!r} cannot be a folder: use up to {LONGEST_NAME} letters, "
             "digits and _ . + -, starting with a letter or digit."
         )
+    if name.casefold() in (INDEX, *JOINT_TABLES):
+        raise InputError(f"The contrast name {name!r} is that of a file of the results.")
     return Contrast(name, options)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from dcut.errors import InputError
+from dcut.outputs import WORK
 from dcut.workflow.job import FAILED, REFUSED
 
 MOST_LINES = 12
@@ -21,7 +22,7 @@ class RunError(RuntimeError):
 
 def last_words(out: Path, contrasts: Iterable[str]) -> list[Path]:
     """The files in which jobs have left the reason why they stopped, refusals first."""
-    logs = [out / name / "logs" for name in contrasts]
+    logs = [out / name / "logs" for name in (*contrasts, WORK)]
     return [path for end in (REFUSED, FAILED) for log in logs for path in log.glob(f"*{end}")]
 
 

@@ -2,35 +2,27 @@
 
 import hashlib
 import json
-import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from dcut.errors import InputError
-
-WORK = ".dcut"
-PREVIOUS = "previous"
-FIGURE_FOLDER = "report_figures"
-FIGURES = {
-    "volcano": "Volcano plot",
-    "ma": "MA plot",
-    "heatmap": "Top features",
-    "libraries": "Library sizes",
-    "filter": "Filter",
-    "pca": "Principal components",
-    "correlation": "Correlation of samples",
-    "boundary": "Boundary",
-    "scores": "Observed against permuted scores",
-    "calls_by_fdr": "Calls against FDR",
-}
-"""The plots that are also PDF files, with their titles in Snakemake's report."""
-
-RESULTS = (
-    *("summary.json", "results.tsv", "results.xlsx", "report.html"),
-    *(f"{FIGURE_FOLDER}/{name}.pdf" for name in FIGURES),
+from dcut.outputs import (
+    DESIGN_RESULTS,
+    FIGURE_FOLDER,
+    INDEX,
+    JOINT_TABLES,
+    RESULTS,
+    SIGNATURE,
+    WORK,
 )
+
+PREVIOUS = "previous"
+CONTRAST_FILES = (*RESULTS, *DESIGN_RESULTS)
+STUDY_FILES = (INDEX, *JOINT_TABLES)
+INDEXED = ".indexed"
+"""The suffix of the index's receipt."""
 
 
 def file_digest(path: Path | str) -> str:
@@ -46,10 +38,10 @@ def file_digest(path: Path | str) -> str:
 
 
 def protect_inputs(inputs: Iterable[Path | str], out: Path, contrasts: Iterable[str]) -> None:
-    """Refuse a run that would write or remove one of its own inputs."""
-    owned = [out / WORK]
+    """Refuse a run that would write or remove one of its own inputs, or a page of the user's."""
+    owned = [out / WORK, *(place / name for place in (out, out / PREVIOUS) for name in STUDY_FILES)]
     for folder in (out / name for name in contrasts):
-        owned += [folder / name for name in (*RESULTS, PREVIOUS, "logs")]
+        owned += [folder / name for name in (*CONTRAST_FILES, PREVIOUS, "logs")]
         for path in (folder / FIGURE_FOLDER, folder, *folder.parents):
             if path.exists() and not path.is_dir():
                 raise InputError(f"The results cannot go to {folder}: {path} is a file.")
@@ -61,29 +53,41 @@ def protect_inputs(inputs: Iterable[Path | str], out: Path, contrasts: Iterable[
                 raise InputError(
                     f"The run would overwrite its input {path}; move it or choose another `out`."
                 )
+    for index in (out / INDEX, out / PREVIOUS / INDEX):
+        if _is_foreign(index):
+            raise InputError(
+                f"The run would overwrite {index}, which dcut has not written; move it or choose "
+                "another `out`."
+            )
 
 
 def _unfollowed(path: Path) -> Path:
     return path.parent.resolve() / path.name
 
 
-@contextmanager
-def staged(path: Path | str) -> Iterator[Path]:
-    """A hidden path to write to, which takes the place of `path` only if the block completes."""
-    partial = Path(path).with_name(f".{Path(path).name}.{os.getpid()}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+def _is_foreign(index: Path) -> bool:
+    """Whether this is a page that dcut has not written."""
+    if not index.is_file():
+        return index.exists()
+    with index.open("rb") as file:
+        start = file.read(1000)
+    return bool(start) and SIGNATURE.encode() not in start
 
 
 def set_aside(out: Path, contrast: str) -> None:
-    """Move a contrast's results to `previous`, so that they cannot pass for those of a new run."""
-    for receipt in (out / WORK / contrast).glob("*.done"):
-        receipt.unlink()
-    folder = out / contrast
-    for name in RESULTS:
+    """Move a contrast's results to `previous`, so that they cannot pass for those of a new run.
+
+    The study's files go too, since they hold its numbers.
+    """
+    for receipt in (*(out / WORK / contrast).glob("*.done"), *(out / WORK).glob(f"*{INDEXED}")):
+        receipt.unlink(missing_ok=True)
+    _move_to_previous(out / contrast, CONTRAST_FILES)
+    with suppress(FileNotFoundError):  # another contrast's job is moving them
+        _move_to_previous(out, JOINT_TABLES if _is_foreign(out / INDEX) else STUDY_FILES)
+
+
+def _move_to_previous(folder: Path, names: Iterable[str]) -> None:
+    for name in names:
         if (folder / name).exists():
             (folder / PREVIOUS / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).replace(folder / PREVIOUS / name)
@@ -110,7 +114,7 @@ def outdated(out: Path) -> Iterator[str]:
 def remove_superseded(folder: Path, work: Path, receipt: Path) -> None:
     """After a contrast has succeeded: remove what was set aside, and other keys' files."""
     partials = (*folder.glob(".*.partial"), *(folder / FIGURE_FOLDER).glob(".*.partial"))
-    for path in (*(folder / PREVIOUS / name for name in RESULTS), *partials):
+    for path in (*(folder / PREVIOUS / name for name in CONTRAST_FILES), *partials):
         path.unlink(missing_ok=True)
     for emptied in (folder / PREVIOUS / FIGURE_FOLDER, folder / PREVIOUS):
         with suppress(OSError):  # absent, or holding files of the user's
@@ -120,3 +124,14 @@ def remove_superseded(folder: Path, work: Path, receipt: Path) -> None:
             path.unlink()
         elif path.is_dir() and path != work:
             shutil.rmtree(path)
+
+
+def remove_superseded_index(out: Path, receipt: Path) -> None:
+    """After the index has been written: remove what was set aside, and other runs' receipts."""
+    old = [*(out / WORK).glob(f"*{INDEXED}"), *(out / PREVIOUS / name for name in STUDY_FILES)]
+    partials = [path for name in STUDY_FILES for path in out.glob(f".{name}.*.partial")]
+    for path in {*old, *partials} - {receipt}:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            path.unlink()
+    with suppress(OSError):
+        (out / PREVIOUS).rmdir()

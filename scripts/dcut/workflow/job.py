@@ -29,8 +29,11 @@ def use_one_blas_thread() -> None:
 
 
 @contextmanager
-def job(snakemake: Any) -> Iterator[Options]:
-    """Run a rule's work, given its options. Import NumPy inside the block, not before it."""
+def job(snakemake: Any, about: str = "") -> Iterator[Options]:
+    """Run a rule's work, given its options. Import NumPy inside the block, not before it.
+
+    Its lines begin with what it is `about`, by default the contrast of its wildcard.
+    """
     keep_to_own_libraries()
     use_one_blas_thread()
     log = Path(snakemake.log[0])
@@ -42,7 +45,8 @@ def job(snakemake: Any) -> Iterator[Options]:
     logging.getLogger().setLevel(logging.INFO)
     logging.captureWarnings(True)
     terminal = logging.StreamHandler()
-    terminal.setFormatter(logging.Formatter(f"[{snakemake.wildcards.contrast}] %(message)s"))
+    about = about or snakemake.wildcards.contrast
+    terminal.setFormatter(logging.Formatter(f"[{about}] %(message)s"))
     logging.getLogger("dcut").addHandler(terminal)
     logging.info("Rule %s in %s", snakemake.rule, sys.prefix)
     started = time.monotonic()

@@ -15,10 +15,11 @@ from typing import Any
 
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded
+from dcut.outputs import RESULTS, WORK, staged
 from dcut.workflow.arguments import Arguments
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings
 from dcut.workflow.failures import failure, last_words
-from dcut.workflow.folders import RESULTS, WORK, outdated, protect_inputs, set_aside, staged
+from dcut.workflow.folders import outdated, protect_inputs, set_aside
 from dcut.workflow.plan import LAUNCHED, UNQUOTABLE, Plan, default_engine
 from dcut.workflow.terminal import Screen, print_answer
 
@@ -64,7 +65,8 @@ def launch(
             raise failure(out, plan.contrasts, log)
     unfinished = _unfinished(plan)
     if log and (finished := [name for name in plan.contrasts if name not in unfinished]):
-        print_answer(plan.out, finished)
+        indexed = all(Path(file).exists() for file in plan.study_files().values())
+        print_answer(plan.out, finished, indexed=indexed)
 
 
 def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]) -> None:

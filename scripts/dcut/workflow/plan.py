@@ -21,12 +21,13 @@ from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
 from dcut.options import FILE_OPTIONS, available_cores
+from dcut.outputs import INDEX, JOINT_TABLES, WORK
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
 from dcut.workflow.archives import is_whole, read_plain
 from dcut.workflow.chunks import chunk_names, finished_jobs, r_jobs
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings, with_example
-from dcut.workflow.folders import WORK, file_digest, protect_inputs, read_receipt
+from dcut.workflow.folders import INDEXED, file_digest, protect_inputs, read_receipt
 from dcut.workflow.shape import SUMMED_CELLS, Shape, guess_shape
 from dcut.workflow.sources import package_digest
 
@@ -141,6 +142,13 @@ class Plan:
     def receipt(self, contrast: str) -> str:
         """The file whose presence says that the contrast's results are those of this config."""
         return str(self.out / WORK / contrast / f"{self._run_key}.done")
+
+    def study_files(self) -> dict[str, str]:
+        """The index, the table of all contrasts if there are several, and their receipt."""
+        tables = dict(zip(("text", "workbook"), JOINT_TABLES, strict=True))
+        names = {"page": INDEX, **(tables if len(self.contrasts) > 1 else {})}
+        names["indexed"] = f"{WORK}/{self._run_key}{INDEXED}"
+        return {key: str(self.out / name) for key, name in names.items()}
 
     def python_attributes(self, contrast: str) -> list[str]:
         """The attributes computed without R; they share their jobs."""

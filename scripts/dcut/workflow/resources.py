@@ -74,8 +74,17 @@ def discovering(shape: Shape, options: Options) -> Need:
 
 
 def writing(shape: Shape) -> Need:
-    """The table of results, as text and as a workbook, and the report."""
-    return Need(1500 * shape.features + 20 * shape.samples**2, 60e-6 * shape.features)
+    """The table of results, as text and as a workbook, the report, and a lone contrast's index."""
+    memory = 1500 * shape.features + 20 * shape.samples * (shape.samples + shape.features)
+    return Need(memory, 60e-6 * shape.features)
+
+
+def indexing(shapes: list[Shape]) -> Need:
+    """At worst each contrast has its own samples; and each adds three columns to the table."""
+    features, samples = max(s.features for s in shapes), sum(s.samples for s in shapes)
+    largest = max(shapes, key=lambda shape: shape.features * shape.samples)
+    memory = writing(largest).memory + features * (200 * len(shapes) + 20 * samples)
+    return Need(memory, 20e-6 * features * len(shapes))
 
 
 def megabytes(need: Need, attempt: int) -> int:

@@ -2,16 +2,15 @@
 
 import json
 import logging
-import multiprocessing
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from dcut.diagnostics.findings import Findings
+from dcut.diagnostics.findings import Findings, annotation_of
 from dcut.options import Options
-from dcut.workflow.folders import remove_superseded, staged
+from dcut.outputs import JOINT_TABLES, staged
+from dcut.workflow.folders import remove_superseded, remove_superseded_index
 from dcut.workflow.store import load, save
 
 logger = logging.getLogger(__name__)
@@ -24,50 +23,75 @@ def discover_features(study_file: str, chunks: list[str], target: str, options: 
 
     study, labellings = load(study_file, "study", "labellings")
     tables, notes, versions = join_chunks(chunks)
-    save(target, findings=conclude(study, labellings, tables, notes, versions, options).findings)
+    save_findings(target, conclude(study, labellings, tables, notes, versions, options).findings)
 
 
-def write_results(source: str, output: Any, provenance: dict[str, Any], cores: int) -> None:
-    """Write the files for the user. None appears until all are complete, and the receipt last."""
-    from dcut.workbook import write_workbook
+def save_findings(target: Path | str, findings: Findings) -> None:
+    """In parts, since the index reads only two."""
+    save(target, table=findings.table, summary=findings.summary, diagnostics=findings.diagnostics)
 
-    findings: Findings = load(source, "findings")[0]
-    versions = {**findings.summary["versions"], **provenance["versions"]}
-    summary = {**findings.summary, **provenance, "versions": versions}
+
+def write_results(given: Any, output: Any, provenance: dict[str, Any], cores: int) -> None:
+    """Write a contrast's files, and the index if `output` has it. The receipts come last."""
+    from dcut.report.wording import headline
+    from dcut.report.writing import writing_contrast
+
+    table, summary, found = load(given.result, "table", "summary", "diagnostics")
+    versions = {**summary["versions"], **provenance["versions"]}
+    summary = {**summary, **provenance, "versions": versions}
+    folder = Path(output.table).parent
     with ExitStack() as stack:
-        receipt, summary_file, table, workbook, report = (
-            stack.enter_context(staged(output[name]))
-            for name in ("receipt", "summary", "table", "workbook", "report")
-        )
-        pdfs = {Path(path).stem: stack.enter_context(staged(path)) for path in output.figures}
-        with _meanwhile(lambda: write_workbook(findings.table, workbook), cores):
-            from dcut.report.page import headline, write_report
+        receipt = stack.enter_context(staged(output.receipt))
+        index = output.get("page") and stack.enter_context(staged(output.page))
+        with writing_contrast(Findings(table, summary, found), folder, cores) as pictures:
+            receipt.write_text(json.dumps(provenance["inputs"]), "utf-8")
+            if index:
+                from dcut.diagnostics.whole_study import WholeStudy, whole_study
+                from dcut.report.index import write_index
 
-            findings.table.to_csv(table, sep="\t", lineterminator="\n")
-            write_report(replace(findings, summary=summary), report, pdfs)
-        text = json.dumps(summary, indent=2, ensure_ascii=False, allow_nan=False)
-        summary_file.write_text(text + "\n", "utf-8")
-        receipt.write_text(json.dumps(provenance["inputs"]), "utf-8")
-    remove_superseded(Path(output.table).parent, Path(source).parent, Path(output.receipt))
+                summaries = {folder.name: summary}
+                if found.roster.names == found.samples.roster.names:
+                    write_index(index, summaries, WholeStudy(found.samples, []), drawn=pictures)
+                else:
+                    study = whole_study(summaries, lambda _: load(given.prepared, "study")[0])
+                    write_index(index, summaries, study)
+    remove_superseded(folder, Path(given.result).parent, Path(output.receipt))
+    if index:
+        for name in JOINT_TABLES:
+            (folder.parent / name).unlink(missing_ok=True)
+        _close_index(output)
     logger.info("%s", headline(summary))
 
 
-@contextmanager
-def _meanwhile(work: Callable[[], None], cores: int) -> Iterator[None]:
-    """Do `work` in a child process while the block runs, or before it if no core is spare."""
-    if cores == 1:
-        work()
-        yield
-        return
-    # Forked: a fresh interpreter would run the rule's script again, and need a copy of the data.
-    child = multiprocessing.get_context("fork").Process(target=work)
-    child.start()
-    try:
-        yield
-    except BaseException:
-        child.kill()
-        raise
-    finally:
-        child.join()
-    if child.exitcode:
-        raise OSError(f"The process that writes a file ended with status {child.exitcode}.")
+def write_study(given: Any, output: Any, inputs: Mapping[str, Any], cores: int) -> None:
+    """Write the index and the table of several contrasts. `inputs` has each one's files."""
+    from dcut.diagnostics.overlap import JOINED, joint_table, overlap
+    from dcut.diagnostics.whole_study import whole_study
+    from dcut.report.writing import writing_table
+
+    summaries, tables, annotation = {}, {}, None
+    for name, file in zip(inputs, given.results, strict=True):
+        table, summary = load(file, "table", "summary")
+        summaries[name], tables[name] = {**summary, "inputs": inputs[name]}, table[JOINED]
+        annotation = table[annotation_of(table)] if annotation is None else annotation
+    assert annotation is not None
+    joint, prepared = (
+        joint_table(annotation, tables),
+        dict(zip(inputs, given.prepared, strict=True)),
+    )
+    with (
+        staged(output.page) as page,
+        staged(output.text) as text,
+        staged(output.workbook) as workbook,
+        writing_table(joint, text, workbook, cores),
+    ):
+        from dcut.report.index import write_index
+
+        study = whole_study(summaries, lambda name: load(prepared[name], "study")[0])
+        write_index(page, summaries, study, overlap(joint, list(inputs)))
+    _close_index(output)
+
+
+def _close_index(output: Any) -> None:
+    remove_superseded_index(Path(output.page).parent, Path(output.indexed))
+    Path(output.indexed).touch()

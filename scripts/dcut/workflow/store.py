@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from dcut.workflow.folders import staged
+from dcut.outputs import staged
 
 KIND = "@"
 SCALARS = {str, int, float, bool, type(None)}

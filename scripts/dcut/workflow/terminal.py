@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from dcut.outputs import INDEX, JOINT_TABLES
+
 MOST_NOTES = 12
 """With the lines of two contrasts, that makes under 20. The reports have them all."""
 
@@ -101,7 +103,7 @@ def _flush() -> None:
     sys.stderr.flush()
 
 
-def print_answer(out: Path, contrasts: list[str]) -> None:
+def print_answer(out: Path, contrasts: list[str], *, indexed: bool) -> None:
     """The notes, one line per contrast, and where to look."""
     summaries = {
         name: json.loads((out / name / "summary.json").read_text("utf-8")) for name in contrasts
@@ -115,6 +117,10 @@ def print_answer(out: Path, contrasts: list[str]) -> None:
             f"tested, at FDR {summary['fdr']:g} (method {summary['method']}, "
             f"engine {summary['engine']})"
         )
+    if len(contrasts) > 1 and indexed:
+        print(f"Results: {out / JOINT_TABLES[0]}")
+        print(f"Report:  {out / INDEX}")
+        return
     if len(contrasts) == 1:
         print(f"Results: {out / contrasts[0] / 'results.tsv'}")
     for name in contrasts:

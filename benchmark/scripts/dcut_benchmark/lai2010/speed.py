@@ -10,16 +10,17 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from dcut.analysis import analyze
 from dcut.arrays import Bools, Floats
 from dcut.attributes.lai import base_statistic
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import distinct_profiles
 from dcut.design import Design
 from dcut.discovery import lai2010
+from dcut.interface import analyze
 from dcut.options import Options
 from dcut.preparation.normalization import equal_totals
 from dcut.preparation.study import load_study
@@ -40,7 +41,12 @@ cat((spent[["user.self"]] + spent[["sys.self"]]) / fits)
 def measure(tags: int, cores: int) -> dict[str, float]:
     """Analyse the `tags` simulated tags with the widest range, with all 35 labellings."""
     counts, samples = _tables(tags)
-    settings = {"reference": "a", "method": "lai2010", "filter": "none", "cores": cores}
+    settings: dict[str, Any] = {
+        "reference": "a",
+        "method": "lai2010",
+        "filter": "none",
+        "cores": cores,
+    }
     analyze(counts.iloc[:400], samples, attributes=["lai_student_t"], **settings)  # compiles
     cpu, wall = time.process_time(), time.perf_counter()
     result = analyze(counts, samples, attributes=["lai_student_t"], **settings)

@@ -67,7 +67,8 @@ def attributes(
 def analyze(files: list[str], options: dict[str, Any], repeats: int) -> dict[str, Any]:
     """Seconds for `dcut.analyze` on DataFrames, after a small run has loaded the code."""
     counts, sheet = _read(files)
-    dcut.analyze(counts.iloc[:1000], sheet, **options | {"permutations": 8})
+    small: dict[str, Any] = options | {"permutations": 8}
+    dcut.analyze(counts.iloc[:1000], sheet, **small)
     return {"seconds": seconds(partial(dcut.analyze, counts, sheet, **options), repeats)}
 
 
@@ -90,7 +91,8 @@ def threads(files: list[str], options: dict[str, Any], repeats: int) -> dict[str
         compute_attributes(fresh, labellings.rows, parse_options(options | {"cores": cores}))
 
     def whole(cores: int) -> None:
-        dcut.analyze(counts, sheet, **options | {"cores": cores})
+        chosen: dict[str, Any] = options | {"cores": cores}
+        dcut.analyze(counts, sheet, **chosen)
 
     times = {}
     for name, part in (("attributes", attributes_alone), ("analyze", whole)):

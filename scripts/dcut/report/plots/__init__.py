@@ -1,32 +1,48 @@
-"""The report's plots, each defined once for the page and for its PDF."""
+"""The plots, each built and laid out once for the page and for its PDF."""
 
 from collections.abc import Callable
 from functools import partial
 
 from dcut.diagnostics.findings import Findings
+from dcut.diagnostics.sample_checks import SampleChecks
+from dcut.outputs import COVARIATE_FIGURES
 from dcut.report.plots import features, method, samples
 from dcut.report.plots.canvas import Plot
 
-PLOTS: dict[str, Callable[[Findings], Plot]] = {
-    "libraries": samples.libraries,
-    "filter": features.filtering,
-    "pca": samples.pca,
-    "correlation": samples.correlation,
-    "volcano": features.volcano,
-    "ma": features.ma,
-    "heatmap": samples.heatmap,
-    "boundary": method.boundary,
-    "calls_by_fdr": method.calls_by_fdr,
-    "scores": method.scores,
-}
+Makers = dict[str, Callable[[], Plot]]
 
 
-def draw_plots(findings: Findings) -> dict[str, Plot]:
-    """Every plot of this contrast, laid out. Call within `canvas.styled`."""
-    makers = dict(PLOTS)
-    if len(findings.diagnostics.samples.components) > 1:
-        makers["pca_without_blocks"] = partial(samples.pca, view=1)
-    plots = {name: make(findings) for name, make in makers.items()}
+def sample_plots(checks: SampleChecks) -> Makers:
+    """What a contrast and the whole study both show."""
+    plots = {"libraries": samples.libraries, "correlation": samples.correlation}
+    makers: Makers = {name: partial(plot, checks) for name, plot in plots.items()}
+    return {**makers, "pca": partial(samples.pca, checks)}
+
+
+def contrast_plots(findings: Findings) -> Makers:
+    """Every plot that this contrast has, by the name of its PDF file."""
+    checks = findings.diagnostics.samples
+    plots = {
+        "volcano": features.volcano,
+        "ma": features.ma,
+        "heatmap": samples.heatmap,
+        "filter": features.filtering,
+        "boundary": method.boundary,
+        "scores": method.scores,
+        "calls_by_fdr": method.calls_by_fdr,
+    }
+    makers: Makers = {name: partial(plot, findings) for name, plot in plots.items()}
+    makers |= sample_plots(checks)
+    if len(checks.components) > 1:
+        makers["pca_without_blocks"] = partial(samples.pca, checks, 1)
+    for name, column in zip(COVARIATE_FIGURES, checks.roster.covariates, strict=False):
+        makers[name] = partial(samples.pca_by, checks, column)
+    return makers
+
+
+def draw(makers: Makers) -> dict[str, Plot]:
+    """The plots, laid out. Call within `canvas.styled`."""
+    plots = {name: make() for name, make in makers.items()}
     for plot in plots.values():
         plot.finish()
     return plots

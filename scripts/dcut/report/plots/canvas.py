@@ -3,28 +3,32 @@
 import io
 import logging
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import matplotlib.style
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox
 
 from dcut.arrays import Floats
 
 UP, DOWN, UNCALLED, INK, WARNING = "#c8480f", "#1763a8", "#8d97a5", "#1c2430", "#d0021b"
-GROUPS = ("#1b9e77", "#7b52ab")
+GROUPS = (
+    *("#1b9e77", "#7b52ab", "#e69f00", "#56b4e9", "#8c510a", "#e7559a", "#1f3f8f", "#a6c32f"),
+    *("#4d4d4d", "#f4a6a0", "#00564d", "#c5b0e5", "#9e1f4f", "#8fdccb", "#d9c58b", "#aab2bd"),
+)
 PERMUTED = "#f0d48a"
 WIDTH, HEIGHT = 5.2, 4.1  # inches
-LEGEND_LETTERS, KEY_LETTERS = 66, 4  # the room in one line, and what a key takes of it
+FONT_SIZE, TITLE_LETTERS = 9.5, 14  # points; and the letters in an inch at that size
+MARGIN = 0.08  # inches around all that is drawn
+LEGEND_LETTERS, KEY_LETTERS = 72, 4  # about the room in one line, and what a key takes of it
 SPARE_LETTERS = 14  # with more, the names at both axes would leave no room for a plot
 VECTOR_POINTS = 500  # larger clouds are saved as images, which open quickly
 
@@ -36,7 +40,7 @@ LABEL: dict[str, Any] = {
 }
 STYLE = {
     "text.parse_math": False,  # a $ in a name is a dollar sign
-    "font.size": 9.5,
+    "font.size": FONT_SIZE,
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
     "svg.fonttype": "none",
     "svg.hashsalt": "dcut",
@@ -57,6 +61,16 @@ STYLE = {
 }
 
 
+class Sheet(Figure):
+    """A figure that a notebook shows even if pyplot has not been imported."""
+
+    def _repr_png_(self) -> bytes:
+        buffer = io.BytesIO()
+        with styled():
+            self.savefig(buffer, format="png")
+        return buffer.getvalue()
+
+
 @dataclass
 class Plot:
     """A figure, and what the page shows under the pointer.
@@ -66,7 +80,10 @@ class Plot:
     points
         (x, y) of the ranked features, or of the items that `texts` describes.
     grid
-        For cells that fill the axes: the names of the `rows` and `columns`, and any `values`.
+        For cells that fill the axes: the names of the `rows` and `columns`, any `values`, and the
+        `ranks` of the rows if they are features.
+    legend
+        Its keys and their texts. It stands above the axes, in as many columns as fit.
     labels
         (x, y, text) to write beside points, as far as there is room, in order of importance.
     """
@@ -75,6 +92,7 @@ class Plot:
     points: Floats | None = None
     texts: list[str] | None = None
     grid: dict[str, Any] | None = None
+    legend: list[tuple[Artist, str]] = field(default_factory=list)
     labels: list[tuple[float, float, str]] = field(default_factory=list)
 
     @property
@@ -83,20 +101,9 @@ class Plot:
         assert isinstance(self.axes.figure, Figure)
         return self.axes.figure
 
-    def legend(
-        self, entries: Iterable[tuple[Artist, str]], above: float = 1.01, room: int = LEGEND_LETTERS
-    ) -> None:
-        """A legend above the axes, with lines of about `room` letters."""
-        handles, texts = zip(*entries, strict=True)
-        widths = [len(text) + KEY_LETTERS for text in texts]
-        columns = len(texts) if sum(widths) <= room else room // max(widths)
-        self.axes.legend(
-            handles, texts, loc="lower left", bbox_to_anchor=(0, above), ncols=columns or 1
-        )
-
     def finish(self) -> None:
-        """Lay the figure out, once for all formats, and write the labels."""
-        ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.06).execute(self.figure)
+        """Lay the figure out, once for all formats, and write the legend and the labels."""
+        self._lay_out()
         spots = self.axes.transData.transform(np.reshape([at[:2] for at in self.labels], (-1, 2)))
         taken = [Bbox([spot - 2, spot + 2]) for spot in spots]
         frame = self.axes.bbox.padded(-4, 4)
@@ -113,6 +120,36 @@ class Plot:
             else:
                 label.remove()
 
+    def _lay_out(self) -> None:
+        """Shrink the axes by what surrounds them. Matplotlib's engines measure that repeatedly."""
+        figure, axes = self.figure, self.axes
+        inner, outer = axes.bbox.frozen(), axes.get_tightbbox(for_layout_only=True)
+        assert outer is not None
+        room = figure.bbox.padded(-MARGIN * figure.dpi)
+        left, bottom, right, top = np.add(room.extents, inner.extents) - outer.extents
+        right = min(right, room.x1 - MARGIN * figure.dpi)  # for a tick at the very end
+        top -= self._add_legend(left, room)
+        box = Bbox.from_extents(left, bottom, right, top)
+        axes.set_position(box.transformed(figure.transFigure.inverted()))
+
+    def _add_legend(self, left: float, room: Bbox) -> float:
+        """At the top of `room`, from `left` if it can be. Gives the height that it takes."""
+        if not self.legend:
+            return 0
+        handles, texts = zip(*self.legend, strict=True)
+        widths = np.array([len(text) + KEY_LETTERS for text in texts])
+        for rows in range(1, len(texts) + 1):
+            columns = -(-len(texts) // rows)
+            letters = sum(column.max() for column in np.array_split(widths, columns))
+            if letters <= LEGEND_LETTERS or columns == 1:
+                legend = self.axes.legend(handles, texts, loc="upper left", ncols=columns)
+                if (box := legend.get_window_extent()).width <= room.width:
+                    break
+        corner = max(min(left, room.x1 - box.width), room.x0), room.y1
+        to_figure = self.figure.transFigure
+        legend.set_bbox_to_anchor(tuple(to_figure.inverted().transform(corner)), to_figure)
+        return box.height
+
     def places(self, points: Floats) -> Floats:
         """Data coordinates (2 × points) as thousandths of the figure, from its top left."""
         to_figure = self.axes.transData + self.figure.transFigure.inverted()
@@ -122,12 +159,8 @@ class Plot:
     def svg(self) -> bytes:
         """The figure for the page."""
         buffer = io.BytesIO()
-        self.figure.savefig(buffer, format="svg", dpi=180, metadata={"Date": None})
+        self.figure.savefig(buffer, format="svg", dpi=160, metadata={"Date": None})
         return buffer.getvalue()
-
-    def save_pdf(self, path: Path) -> None:
-        """The figure for print."""
-        self.figure.savefig(path, format="pdf", dpi=300, metadata={"CreationDate": None})
 
 
 @contextmanager
@@ -142,7 +175,11 @@ def styled() -> Iterator[None]:
 
 def new_axes(x: str = "", y: str = "", height: float = HEIGHT) -> Axes:
     """The axes of a new figure, with these titles."""
-    axes = Figure(figsize=(WIDTH, height)).add_subplot(xlabel=x, ylabel=y)
+    figure = FigureCanvasAgg(Sheet(figsize=(WIDTH, height))).figure  # which measures the text
+    axes = figure.add_subplot(xlabel=x, ylabel=y)
+    for title, room in ((axes.xaxis.label, WIDTH - 1), (axes.yaxis.label, height - 1.2)):
+        if (letters := max(map(len, title.get_text().split("\n")))) > TITLE_LETTERS * room:
+            title.set_fontsize(FONT_SIZE * TITLE_LETTERS * room / letters)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     return axes

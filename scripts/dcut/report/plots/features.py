@@ -17,7 +17,7 @@ def volcano(findings: Findings) -> Plot:
     points = np.array([findings.ranked("log2FoldChange"), np.abs(findings.ranked("score"))])
     plot = Plot(new_axes(_effect_title(findings), "evidence, |score|"), points)
     plot.axes.axvline(0, color=canvas.UNCALLED, linewidth=0.6)
-    plot.legend(by_call(plot, points, findings.calls))
+    plot.legend = by_call(plot, points, findings.calls)
     plot.axes.set_ylim(bottom=0)
     strongest = np.argsort(-points[1, : findings.called], kind="stable")[:LABELLED]
     names = findings.names(findings.diagnostics.ranked[strongest])
@@ -26,11 +26,14 @@ def volcano(findings: Findings) -> Plot:
 
 
 def ma(findings: Findings) -> Plot:
-    """The effect against the mean."""
-    points = np.array([findings.ranked("baseMean"), findings.ranked("log2FoldChange")])
-    plot = Plot(new_axes("", findings.effect), points)
+    """The shrunken effect against the mean."""
+    column, kind = (
+        ("log2FoldChangeShrunk", ", shrunken") if findings.shrunken else ("log2FoldChange", "")
+    )
+    points = np.array([findings.ranked("baseMean"), findings.ranked(column)])
+    plot = Plot(new_axes("", findings.effect + kind), points)
     points[0] = mean_axis(plot, "x", findings, points[0])
-    plot.legend(by_call(plot, points, findings.calls))
+    plot.legend = by_call(plot, points, findings.calls)
     plot.axes.axhline(0, color=canvas.INK, linewidth=0.6)
     return plot
 
@@ -51,7 +54,7 @@ def filtering(findings: Findings) -> Plot:
     hidden = np.count_nonzero(~drawn & ~tested)
     filtered = f"filtered ({np.count_nonzero(~tested):,}"
     filtered += f"; {hidden:,} empty, not drawn)" if hidden else ")"
-    plot.legend([(below, f"tested ({np.count_nonzero(tested):,})"), (above, filtered)])
+    plot.legend = [(below, f"tested ({np.count_nonzero(tested):,})"), (above, filtered)]
     whole_numbers(plot.axes)
     plot.axes.set_ylim(0, 1.05 * max(every.max(), 1))
     return plot

@@ -44,7 +44,7 @@ def boundary(findings: Findings) -> Plot:
         axes.axline((0, c / b), slope=-a / b, **style) if b else axes.axvline(c / a, **style)
         for a, b, c in found.lines
     ]
-    plot.legend([*entries, *((line, "boundary") for line in lines[:1])])
+    plot.legend = [*entries, *((line, "boundary") for line in lines[:1])]
     return plot
 
 
@@ -55,7 +55,7 @@ def calls_by_fdr(findings: Findings) -> Plot:
     axes = plot.axes
     curves: list[tuple[str, Ints, dict[str, Any]]]
     curves = [("dcut", found.combined, {"color": canvas.INK, "linewidth": 3})]
-    parts = {f"{short(name, 14)} alone": calls for name, calls in found.alone.items()}
+    parts = {f"dcut with {short(name, 14)} only": calls for name, calls in found.alone.items()}
     if len(found.views) > 1:
         parts = {f"{name} view": calls for name, calls in found.views.items()}
     for (name, calls), colour in zip(parts.items(), cycle(ALONE)):
@@ -63,7 +63,7 @@ def calls_by_fdr(findings: Findings) -> Plot:
     for (tool, calls), dashes in zip(found.plain_calls.items(), ("--", ":"), strict=False):
         style = {"color": "#5a6574", "linewidth": 1.2, "linestyle": dashes}
         curves.append((f"{tool}'s own test", calls, style))
-    plot.legend((axes.plot(found.targets, y, **style)[0], name) for name, y, style in curves)
+    plot.legend = [(axes.plot(found.targets, y, **style)[0], name) for name, y, style in curves]
     axes.axvline(fdr, color=canvas.UNCALLED, linewidth=0.7, zorder=0)
     highest = max(5, *(calls.max() for _, calls, _ in curves))
     axes.margins(0.02)
@@ -89,7 +89,10 @@ def scores(findings: Findings) -> Plot:
     plot.axes.plot(expected[[0, -1]], expected[[0, -1]], color="#a8872e", linewidth=0.8)
     points = np.array([expected, observed[places]])
     entries = by_call(plot, points, findings.calls[places])
-    plot.legend([*((dot, text.split(" (")[0]) for dot, text in entries), (band, "permuted labels")])
+    plot.legend = [
+        *((dot, text.split(" (")[0]) for dot, text in entries),
+        (band, "permuted labels"),
+    ]
     return plot
 
 

@@ -1,34 +1,37 @@
 """Plots with one point, bar or column per sample."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from dcut.arrays import Bools, Floats
+from dcut.arrays import Bools, Floats, Ints
 from dcut.diagnostics.findings import Findings
-from dcut.diagnostics.sample_checks import SampleChecks
+from dcut.diagnostics.sample_checks import Roster, SampleChecks
 from dcut.report.plots import canvas
-from dcut.report.plots.canvas import Plot, compact, dots, name_ticks, new_axes, told_apart
+from dcut.report.plots.canvas import Plot, compact, dots, name_ticks, new_axes, short, told_apart
 
 NAMED_SAMPLES = 32
 LABELLED_SAMPLES = 16
 EXACT_CELLS = 50_000  # larger images are resampled, and give no values under the pointer
-LEGEND_ROOM = 40  # letters, where the samples' names narrow the axes
 BLOCK_MARKERS = "os^Dv"
+KEYS_IN_A_LINE, LINE_HEIGHT = 3, 0.18  # a figure grows with its legend; inches
 
 
-def libraries(findings: Findings) -> Plot:
+def libraries(samples: SampleChecks) -> Plot:
     """The reads in each sample; for continuous data, the range of its values."""
-    samples = findings.diagnostics.samples
-    counts = findings.summary["data_type"] == "counts"
-    plot = Plot(new_axes("", "reads in all features" if counts else samples.scale))
-    x = np.arange(len(samples.names))
-    colours = np.array(canvas.GROUPS)[samples.labels.astype(int)]
+    roster = samples.roster
+    title = "reads in all features" if samples.counts else samples.scale
+    plot = Plot(new_axes("", title, _height(roster.levels)))
+    x, colours = np.arange(len(roster.names)), group_colours(roster.groups)
     width = min(220 / len(x), 24)
     low, lower, middle, upper, high = samples.quantiles
-    if counts:
+    if samples.counts:
         plot.axes.vlines(x, 0, samples.totals, colours, linewidth=width, capstyle="butt")
         plot.axes.set_ylim(bottom=0)
         plot.axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: compact(value)))
@@ -39,65 +42,109 @@ def libraries(findings: Findings) -> Plot:
         plot.axes.vlines(x, lower, upper, colours, linewidth=width, capstyle="butt")
         plot.axes.hlines(middle, x - 0.4, x + 0.4, canvas.INK, linewidth=1.2)
         details = [f"median {value:.3g}" for value in middle]
-    texts = [f"{who}\n{what}" for who, what in zip(_who(findings), details, strict=True)]
+    texts = [f"{who}\n{what}" for who, what in zip(roster.described(), details, strict=True)]
     plot.grid = {"rows": [""], "columns": texts}
     plot.axes.set_xlim(-0.5, len(x) - 0.5)
-    _sample_ticks(plot, "x", samples)
-    tops = np.array([x, samples.totals])
-    rings = _ring(plot, tops, samples, samples.shallow)
-    plot.legend([*_groups(findings), *rings], room=LEGEND_ROOM)
+    _sample_ticks(plot, "x", roster)
+    rings = _ring(plot, np.array([x, samples.totals]), roster, roster.suspected("shallow"))
+    plot.legend = [*_keys(roster.levels), *rings]
     return plot
 
 
-def pca(findings: Findings, view: int = 0) -> Plot:
+def pca(samples: SampleChecks, view: int = 0) -> Plot:
     """The first two principal components; view 1 is without the blocks."""
-    samples = findings.diagnostics.samples
-    points, shares = samples.components[view]
-    x, y = (f"PC{axis} ({share:.0%} of the variance)" for axis, share in enumerate(shares, 1))
-    plot = Plot(new_axes(x, y), points, _who(findings))
-    blocks = sorted(set(samples.blocks))
+    roster, points = samples.roster, samples.components[view][0]
+    blocks = sorted(set(roster.blocks))
     shapes = dict(zip(blocks, BLOCK_MARKERS, strict=False))
     shapes = shapes if len(shapes) == len(blocks) else {}
-    markers = np.array([shapes[b] for b in samples.blocks] if shapes else ["o"] * points.shape[1])
-    size = float(np.interp(points.shape[1], [20, 100, 1000], [8, 6, 3.5]))
-    for label, colour in enumerate(canvas.GROUPS):
-        for marker in np.unique(markers).tolist():
-            chosen = (samples.labels == label) & (markers == marker)
-            dots(plot.axes, points[:, chosen], colour, size, marker=marker, alpha=0.85)
-    plot.axes.margins(0.1)
+    plot = _components(samples, view, [*roster.levels, *shapes])
+    if view == 0 and len(roster.levels) == 2 and (pairs := roster.pairs()):
+        lines = LineCollection(list(points.T[pairs]), color="#ccd3dc", linewidth=0.7, zorder=1)
+        plot.axes.add_collection(lines)
+    markers = np.array([shapes[b] for b in roster.blocks] if shapes else ["o"] * points.shape[1])
+    for group, colour in enumerate(group_colours(np.arange(len(roster.levels)))):
+        for marker in np.unique(markers[roster.groups == group]).tolist():
+            chosen = (roster.groups == group) & (markers == marker)
+            dots(plot.axes, points[:, chosen], colour, _size(points), marker=marker, alpha=0.85)
     keys = [
         (Line2D([], [], color=canvas.UNCALLED, marker=marker, linestyle=""), block)
         for block, marker in zip(told_apart(list(shapes), 16), shapes.values(), strict=True)
     ]
-    plot.legend([*_groups(findings), *keys, *_ring(plot, points, samples, _suspect(samples))])
-    if len(samples.names) <= LABELLED_SAMPLES:
-        plot.labels += _labels(points, samples, ~_suspect(samples))
+    plot.legend = [*_keys(roster.levels), *keys, *_ring(plot, points, roster, roster.suspected())]
+    if len(roster.names) <= LABELLED_SAMPLES:
+        plot.labels += _labels(points, roster, ~roster.suspected())
     return plot
 
 
-def correlation(findings: Findings) -> Plot:
+def pca_by(samples: SampleChecks, column: str) -> Plot:
+    """The same components, in the colours of a covariate."""
+    values, points = samples.roster.covariates[column], samples.components[0][0]
+    continuous = not isinstance(values[0], str)
+    levels = [] if continuous else sorted(set(values))
+    plot = _components(samples, 0, levels)
+    style: dict[str, Any] = {"s": _size(points) ** 2, "linewidths": 0}
+    if continuous:
+        _colour_bar(
+            plot, plot.axes.scatter(points[0], points[1], c=values, **style), short(column, 30)
+        )
+    else:
+        colours = group_colours(np.array([levels.index(value) + 2 for value in values]))
+        plot.axes.scatter(points[0], points[1], c=colours, **style)
+        if keys := _keys(levels, first=2):  # not the colours of the compared groups
+            plot.legend = [(Line2D([], [], linestyle=""), f"{short(column)}:"), *keys]
+    shown = [f"{value:g}" for value in values] if continuous else values
+    pairs = zip(samples.roster.described(), shown, strict=True)
+    plot.texts = [f"{who}\n{column}: {value}" for who, value in pairs]
+    return plot
+
+
+def correlation(samples: SampleChecks) -> Plot:
     """The correlation of each two samples."""
-    samples = findings.diagnostics.samples
-    values = samples.correlations
+    values, roster = samples.correlations, samples.roster
     others = values[~np.eye(len(values), dtype=bool) & ~np.isnan(values)]
     limits = (others.min(), others.max()) if len(others) else (0, 1)
-    plot = _image(findings, values, samples.names, "Pearson's r", "cividis", limits, canvas.HEIGHT)
-    _sample_ticks(plot, "y", samples)
+    height = _height(roster.levels)
+    plot = _image(roster, values, roster.names, "Pearson's r", "cividis", limits, height)
+    _sample_ticks(plot, "y", roster)
     return plot
 
 
 def heatmap(findings: Findings) -> Plot:
     """The top features in every sample."""
-    heat, names = findings.diagnostics.samples.heat, findings.names(findings.diagnostics.heat_rows)
-    height = max(canvas.HEIGHT, 1.6 + 0.15 * len(heat))
+    found = findings.diagnostics
+    names = findings.names(found.ranked[found.heat_ranks])
+    height = max(canvas.HEIGHT, 1.6 + 0.15 * len(names))
     title = "standard deviations from the mean"
-    plot = _image(findings, heat, names, title, "RdBu_r", (-2.5, 2.5), height)
+    plot = _image(found.samples.roster, found.heat, names, title, "RdBu_r", (-2.5, 2.5), height)
     name_ticks(plot.axes, "y", names)
+    plot.grid = {**(plot.grid or {}), "ranks": found.heat_ranks.tolist()}
     return plot
 
 
+def group_colours(groups: Ints) -> list[str]:
+    """Of these groups' numbers."""
+    return [canvas.GROUPS[group % len(canvas.GROUPS)] for group in groups]
+
+
+def _components(samples: SampleChecks, view: int, keys: list[str]) -> Plot:
+    points, shares = samples.components[view]
+    x, y = (f"PC{axis} ({share:.0%} of the variance)" for axis, share in enumerate(shares, 1))
+    plot = Plot(new_axes(x, y, _height(keys)), points, samples.roster.described())
+    plot.axes.margins(0.1)
+    return plot
+
+
+def _size(points: Floats) -> float:
+    return float(np.interp(points.shape[1], [20, 100, 1000], [8, 6, 3.5]))
+
+
+def _height(keys: list[str]) -> float:
+    lines = min(len(keys), len(canvas.GROUPS)) // KEYS_IN_A_LINE
+    return canvas.HEIGHT + LINE_HEIGHT * max(lines - 2, 0)
+
+
 def _image(
-    findings: Findings,
+    roster: Roster,
     values: Floats,
     rows: list[str],
     title: str,
@@ -106,69 +153,60 @@ def _image(
     height: float,
 ) -> Plot:
     """Rows × samples, under a strip in the colours of the groups."""
-    samples = findings.diagnostics.samples
     plot = Plot(new_axes(height=height))
     axes = plot.axes
     resampling = "none" if values.size <= EXACT_CELLS else "antialiased"
     image = axes.imshow(values, colours, aspect="auto", interpolation=resampling, clim=limits)
-    beside = axes.inset_axes((1.03, 0.2, 0.03, 0.6))
-    bar = plot.figure.colorbar(image, cax=beside, ticks=MaxNLocator(5))
-    bar.set_label(title, fontsize=8.5)
-    bar.outline.set_visible(False)
+    _colour_bar(plot, image, title)
     axes.spines[:].set_visible(False)
-    split, strip = 1 - samples.labels.mean(), 0.08 / height
-    for start, width, colour in zip((0, split), (split, 1 - split), canvas.GROUPS, strict=True):
+    widths, strip = np.bincount(roster.groups) / len(roster.groups), 0.08 / height
+    starts, fills = np.cumsum(widths) - widths, group_colours(np.arange(len(widths)))
+    for start, width, colour in zip(starts, widths, fills, strict=True):
         patch = Rectangle((start, 1 + strip / 3), width, strip, facecolor=colour, clip_on=False)
         axes.add_artist(patch).set_transform(axes.transAxes)
-    _sample_ticks(plot, "x", samples)
-    plot.legend(_groups(findings), above=1 + 2 * strip, room=LEGEND_ROOM)
+    _sample_ticks(plot, "x", roster)
+    plot.legend = _keys(roster.levels)
     shown = np.char.mod("%.3g", values).tolist() if values.size <= EXACT_CELLS else None
-    plot.grid = {"rows": rows, "columns": samples.names, "values": shown, "title": title}
+    plot.grid = {"rows": rows, "columns": roster.names, "values": shown, "title": title}
     return plot
 
 
-def _sample_ticks(plot: Plot, which: str, samples: SampleChecks) -> None:
+def _colour_bar(plot: Plot, colours: ScalarMappable, title: str) -> None:
+    beside = plot.axes.inset_axes((1.03, 0.2, 0.03, 0.6))
+    bar = plot.figure.colorbar(colours, cax=beside, ticks=MaxNLocator(5))
+    bar.set_label(title, fontsize=8.5)
+    bar.outline.set_visible(False)
+
+
+def _sample_ticks(plot: Plot, which: str, roster: Roster) -> None:
     """Name every sample, the suspect ones in red; of many samples, only mark those."""
     axis = getattr(plot.axes, f"{which}axis")
-    if len(samples.names) > NAMED_SAMPLES:
-        axis.set_label_text(f"{len(samples.names):,} samples")
-        axis.set_ticks(np.flatnonzero(_suspect(samples)), labels=[])
+    if len(roster.names) > NAMED_SAMPLES:
+        axis.set_label_text(f"{len(roster.names):,} samples")
+        axis.set_ticks(np.flatnonzero(roster.suspected()), labels=[])
         axis.set_tick_params(color=canvas.WARNING, length=6, width=1.5)
         return
-    name_ticks(plot.axes, which, samples.names)
-    for label, suspect in zip(axis.get_ticklabels(), _suspect(samples), strict=True):
+    name_ticks(plot.axes, which, roster.names)
+    for label, suspect in zip(axis.get_ticklabels(), roster.suspected(), strict=True):
         label.set_color(canvas.WARNING if suspect else "black")
 
 
-def _ring(
-    plot: Plot, points: Floats, samples: SampleChecks, chosen: Bools
-) -> list[tuple[Artist, str]]:
+def _ring(plot: Plot, points: Floats, roster: Roster, chosen: Bools) -> list[tuple[Artist, str]]:
     """Circle and name the chosen samples; gives the legend's entry."""
     if not chosen.any():
         return []
-    plot.labels += _labels(points, samples, chosen)[:LABELLED_SAMPLES]
+    plot.labels += _labels(points, roster, chosen)[:LABELLED_SAMPLES]
     ring = dots(plot.axes, points[:, chosen], canvas.WARNING, 12, mfc="none", mew=1.2)
     return [(ring, "to check")]
 
 
-def _labels(points: Floats, samples: SampleChecks, chosen: Bools) -> list[tuple[float, float, str]]:
-    return list(zip(*points[:, chosen], samples.named(chosen), strict=True))
+def _labels(points: Floats, roster: Roster, chosen: Bools) -> list[tuple[float, float, str]]:
+    return [(points[0, at], points[1, at], roster.names[at]) for at in np.flatnonzero(chosen)]
 
 
-def _suspect(samples: SampleChecks) -> Bools:
-    return samples.swapped | samples.outlying | samples.shallow
-
-
-def _groups(findings: Findings) -> list[tuple[Artist, str]]:
-    pairs = zip(canvas.GROUPS, told_apart(findings.groups, 16), strict=True)
+def _keys(levels: list[str], first: int = 0) -> list[tuple[Artist, str]]:
+    """None if colours repeat; the pointer still names each sample's level."""
+    if len(levels) > len(canvas.GROUPS):
+        return []
+    pairs = zip(group_colours(first + np.arange(len(levels))), told_apart(levels), strict=True)
     return [(Patch(color=colour), level) for colour, level in pairs]
-
-
-def _who(findings: Findings) -> list[str]:
-    """Each sample's id over its group and block."""
-    samples = findings.diagnostics.samples
-    blocks = [f", {block}" for block in samples.blocks] or [""] * len(samples.names)
-    return [
-        f"{name}\n{findings.groups[int(label)]}{block}"
-        for name, label, block in zip(samples.names, samples.labels, blocks, strict=True)
-    ]

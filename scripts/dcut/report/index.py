@@ -1,0 +1,48 @@
+"""index.html: the contrasts of a study, its samples, and what the lists share."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from dcut.diagnostics.overlap import Overlap
+from dcut.diagnostics.whole_study import WholeStudy
+from dcut.outputs import JOINT_TABLES
+from dcut.report.page import Picture, page_parts
+from dcut.report.plots import draw, sample_plots
+from dcut.report.plots.canvas import styled
+from dcut.report.wording import other_notes, templates, without_paths
+
+SETS_SHOWN = 20
+
+
+def write_index(
+    page: Path,
+    summaries: Mapping[str, dict[str, Any]],
+    study: WholeStudy,
+    overlap: Overlap | None = None,
+    drawn: Mapping[str, Picture] | None = None,
+) -> None:
+    """`drawn` are the pictures of a report with the same samples, which need not be drawn again."""
+    makers = sample_plots(study.samples)
+    if drawn:
+        pictures = {name: drawn[name] for name in makers}
+    else:
+        with styled():
+            pictures = {name: Picture.of(plot) for name, plot in draw(makers).items()}
+    about = defaultdict(list)
+    for name, summary in summaries.items():
+        for note in dict.fromkeys(other_notes(without_paths(summary))):
+            about[note].append(name)
+    template = templates().get_template("index.html")
+    text = template.render(
+        **page_parts(pictures, ("unpack", "pointer", "index")),
+        summaries=summaries,
+        notes=sorted(about.items(), key=lambda note: -len(note[1])),
+        samples=study.samples,
+        apart=study.apart,
+        overlap=overlap,
+        sets_shown=SETS_SHOWN,
+        tables=JOINT_TABLES,
+    )
+    page.write_text(text, "utf-8", newline="\n")

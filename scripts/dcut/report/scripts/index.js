@@ -1,0 +1,1 @@
+watchPlots(await unpack("hovers"));

@@ -1,0 +1,70 @@
+"""A contrast's files: none appears until all are complete."""
+
+import json
+import multiprocessing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from dcut import workbook
+from dcut.diagnostics.findings import Findings
+from dcut.outputs import DESIGN_RESULTS, FIGURE_FOLDER, staged
+
+if TYPE_CHECKING:
+    from dcut.report.page import Picture
+
+
+@contextmanager
+def writing_contrast(
+    findings: Findings, folder: Path, cores: int
+) -> Iterator[dict[str, "Picture"]]:
+    """Write the files, which appear when the block ends. Yields the page's pictures."""
+    (folder / FIGURE_FOLDER).mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        written = set()
+
+        def target(name: str) -> Path:
+            written.add(name)
+            return stack.enter_context(staged(folder / name))
+
+        text = json.dumps(findings.summary, indent=2, ensure_ascii=False, allow_nan=False)
+        target("summary.json").write_text(text + "\n", "utf-8")
+        with writing_table(findings.table, target("results.tsv"), target("results.xlsx"), cores):
+            from dcut.report.page import write_report  # while the workbook is being written
+
+            report = target("report.html")
+            yield write_report(findings, report, lambda name: target(f"{FIGURE_FOLDER}/{name}.pdf"))
+    for name in set(DESIGN_RESULTS) - written:
+        (folder / name).unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_table(table: pd.DataFrame, text: Path, book: Path, cores: int) -> Iterator[None]:
+    """Write a table as text and as a workbook; the latter while the block runs."""
+    with _meanwhile(lambda: workbook.write_workbook(table, book), cores):
+        table.to_csv(text, sep="\t", lineterminator="\n")
+        yield
+
+
+@contextmanager
+def _meanwhile(work: Callable[[], None], cores: int) -> Iterator[None]:
+    """Do `work` in a child process while the block runs, or before it if no core is spare."""
+    if cores == 1:
+        work()
+        yield
+        return
+    # Forked: a fresh interpreter would run the rule's script again, and need a copy of the data.
+    child = multiprocessing.get_context("fork").Process(target=work)
+    child.start()
+    try:
+        yield
+    except BaseException:
+        child.kill()
+        raise
+    finally:
+        child.join()
+    if child.exitcode:
+        raise OSError(f"The process that writes a file ended with status {child.exitcode}.")
