@@ -37,8 +37,8 @@ def test_the_defaults_find_the_examples_truth():
     table, summary = result.table, result.summary
     assert list(table.index) == list(tables["counts"].index)
     assert list(table.columns) == [
-        *("baseMean", "log2FoldChange", *summary["attributes"]),
-        *("score", "pvalue", "padj", "call", "view"),
+        *("baseMean", "log2FoldChange", "lfcSE", "log2FoldChangeShrunk", *summary["attributes"]),
+        *("score", "pvalue", "padj", "call", "view", "padj_deseq2", "padj_voom"),
     ]
     truth = np.sign(tables["truth"]["log2FoldChange"]).reindex(table.index, fill_value=0)
     calls = table["call"].map({"up": 1, "down": -1}).dropna()
