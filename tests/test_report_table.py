@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from browsing import column, listed, opened, point_at, said, shown_values, written
 from dcut.report.wording import short_names, with_code, without_paths
+from openpyxl.utils.escape import unescape
 from reporting import findings_of
 from running import small_study
 
@@ -68,9 +69,9 @@ def test_the_search_loses_no_name_silently(browser, paired):
     ids = counts.index
     with opened(browser, path) as tab:
         bare, other = ids[10].split(".")[0], f"{ids[11].split('.')[0]}.77"
-        tab.fill("#search", f"""c("{bare}", '{other}', “sym12”, a b; Nope1 {ids[13]} Nope2)""")
+        tab.fill("#search", f"""c("{bare}", '{other}', “sym12”, a b; Nope1 {ids[13]} Sym2.5)""")
         assert set(column(tab)) == {*ids[10:14], "a b"}
-        assert said(tab, "#missing") == "Not found (2): Nope1, Nope2"
+        assert said(tab, "#missing") == "Not found (2): Nope1, Sym2.5"
         assert said(tab, "#versions").endswith(f"(1): {other}")
 
         tab.fill("#search", "Sym12")
@@ -99,7 +100,7 @@ def test_all_matching_rows_can_be_taken_away_in_their_exact_order(browser, paire
             tab.click("#download")
         download.value.save_as(tmp_path / "rows.xlsx")
         rows = pd.read_excel(tmp_path / "rows.xlsx", engine="openpyxl", dtype={"feature": str})
-        rows = rows.set_index("feature")
+        rows = rows.set_index("feature").rename(index=unescape)  # as Excel does
         assert (
             set(rows.index) == set(findings.table.index)
             and rows["baseMean"].is_monotonic_increasing

@@ -1,7 +1,8 @@
 // From what was typed or pasted to rows, and to the names that were not found.
 
 const unquoted = (text) => text.replace(/^(c\(|[\s"'“”‘’`[({])+|[\s"'“”‘’`\])}]+$/g, "");
-const unversioned = (name) => name.replace(/\.\d+$/, "");
+// An accession has at least five digits before its version; Nkx2.5 is a name.
+const unversioned = (name) => name.replace(/(\d{5})\.\d+$/, "$1");
 
 function rowsByKey(columns, keyOf) {
   const rows = new Map();
@@ -19,7 +20,7 @@ function rowsByKey(columns, keyOf) {
 function searcher(textColumns) {
   const columns = textColumns.map((cells) => cells.map((cell) => cell.toLowerCase()));
   const named = rowsByKey(columns, (cell) => cell);
-  const versioned = rowsByKey(columns, (cell) => /\D\.\d+$|\d{5}\.\d+$/.test(cell) && unversioned(cell));
+  const versioned = rowsByKey(columns, (cell) => unversioned(cell) !== cell && unversioned(cell));
 
   function lookUp(typed) {
     const name = unquoted(typed).toLowerCase();

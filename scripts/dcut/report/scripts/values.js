@@ -28,7 +28,7 @@ function axisOf(values, logarithmic) {
   const height = (value) => (scaled(value) - low) / (high - low);
   const from = (power, steps) => steps.map((step) => step * 10 ** power);
   let ticks;
-  if (logarithmic && high - low > 1) {
+  if (logarithmic && high - low > 0.8) {
     const powers = Array.from({ length: Math.ceil(high) }, (_, power) => power);
     ticks = [0, ...powers.flatMap((power) => from(power, high - low > 2.5 ? [1] : [1, 2, 5]))];
   } else {
