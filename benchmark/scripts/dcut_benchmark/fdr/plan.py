@@ -7,7 +7,7 @@ HELD_OUT = ("hs_skin_paired", "dc_mtb_paired", "neuroblastoma_mycn")
 STUDIES = (*TUNING, *HELD_OUT)
 PAIRS = {"macaque_lps_paired": "animal", "hs_skin_paired": "patient", "dc_mtb_paired": "individual"}
 MAIN_DESIGNS = ("3v3", "5v5", "8v8")
-DESIGNS = (*MAIN_DESIGNS, "2v2", "2v3", "3v3of100", "5v5of20", "8v8of100", "5v5of499", "5v5of600")
+DESIGNS = (*MAIN_DESIGNS, "2v2", "2v3", "3v3of100", "5v5of20", "5v5of499")
 
 DEFAULTS: dict[str, Any] = {
     "settings": [
