@@ -32,12 +32,16 @@ class PlainTest(NamedTuple):
 
 
 def plain_test(experiment: Experiment) -> PlainTest:
-    """The test that calls and standard errors rest on. It is `pooled_test` for two groups.
+    """The test that calls and standard errors rest on. For two groups it is `pooled_test`,
+    but features that are not `testable` have t = 0 and no standard error.
 
     Other groups may be more or less variable than the compared ones, so their residuals are not
     pooled. They predict each feature's variance instead, and count for as much as they predict.
     """
-    return (pooled_test if experiment.design.estimating.all() else _borrowing_test)(experiment)
+    if not experiment.design.estimating.all():
+        return _borrowing_test(experiment)
+    test, rows = pooled_test(experiment), testable(experiment)
+    return test._replace(t=np.where(rows, test.t, 0), errors=np.where(rows, test.errors, np.nan))
 
 
 @remembered
@@ -48,11 +52,12 @@ def pooled_test(experiment: Experiment) -> PlainTest:
 
 
 def testable(experiment: Experiment) -> Bools:
-    """False for the features that have passed the filter on the reads of other groups alone."""
-    compared = experiment.design.compared
-    if compared.all() or experiment.data_type != "counts":
+    """False for features with hardly a read in the compared groups, or in one arm of them."""
+    design = experiment.design
+    if experiment.data_type != "counts":
         return np.ones(len(experiment.values), bool)
-    return np.asarray(experiment.values @ compared >= FEWEST_READS)
+    arms = [design.compared & (design.arm == arm) for arm in np.unique(design.arm)]
+    return np.asarray((experiment.values @ np.transpose(arms)).min(axis=1) >= FEWEST_READS)
 
 
 @remembered

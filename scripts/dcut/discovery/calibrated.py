@@ -47,8 +47,8 @@ def discover(
     """Give each feature the lower `padj` of the two views; only the calls depend on the target."""
     own = _without_other_groups(experiment)
     test, df = plain_test(experiment), own.design.residual_df()
-    if np.isnan(test.t).all():
-        raise InputError("No feature can be tested: the replicates do not vary in any of them.")
+    if not (test.errors > 0).any():
+        raise InputError("No feature can be tested: each has too few reads, or does not vary.")
     notes = caveats.few_replicates(df, options.fdr)
     details: dict[str, Any] = {
         "plain": {"df": test.df, "borrowed": own is not experiment},

@@ -25,13 +25,14 @@ def read_controls(path: str, table: Table) -> tuple[Bools, list[str]]:
     stems = [VERSION.sub("", name) for name in ids]
     known = {*ids, *stems}
     lists = [(names, document) for document in documents(path) for names in _lists(document)]
+    lists = [([x if x in known else VERSION.sub("", x) for x in xs], d) for xs, d in lists]
     names, document = max(lists, key=lambda each: len(known.intersection(each[0])))
     wanted = set(names)
     found = np.array([not wanted.isdisjoint(each) for each in zip(ids, stems, strict=True)])
     if not found.any():
         raise InputError(
             f"{path} lists no feature of {table.source} ({listing(table.ids, 3)}); `controls` "
-            "needs a file with one id in each line."
+            "needs a file with one id in each line, and under `tx2gene` that map must list them."
         )
     notes = list(document.notes)
     if unknown := [name for name in names[1:] if name not in known]:  # the first may be a title

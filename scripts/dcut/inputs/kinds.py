@@ -17,6 +17,7 @@ LARGEST_FPKM_TOTAL = 2e6  # FPKM sum to a million over the mean length of a tran
 FEWEST_CELLS = 100
 MAIN_SHARE = 0.9
 FEW_READS = 5
+LEAST_DETECTED = 10
 BARCODE = re.compile(r"[ACGT]{12}")
 
 FEWEST_VALUES = 100
@@ -46,10 +47,12 @@ def refuse_cells(source: str, values: Floats, names: Sequence[str], options: Opt
     cells, over a quarter of their counts are below 5. Transformed cells are mostly zeros, or if
     they have been scaled, are at least named by barcodes.
     """
-    if options.sum_by is not None or values.shape[1] < FEWEST_CELLS:
+    counts = options.data_type == "counts"
+    vouched = options.sum_by is not None if counts else options.transform != "auto"
+    if vouched or values.shape[1] < FEWEST_CELLS:
         return
     values = values[:, :: max(1, values.shape[1] // SAMPLES_SEEN)]
-    if options.data_type == "counts" and values.min() >= 0:
+    if counts and values.min() >= 0:
         totals = values.sum(axis=1)
         order = np.argsort(-totals, kind="stable")
         main = order[: np.searchsorted(np.cumsum(totals[order]), MAIN_SHARE * totals.sum()) + 1]
@@ -62,11 +65,14 @@ def refuse_cells(source: str, values: Floats, names: Sequence[str], options: Opt
     else:
         seen = values[values.any(axis=1)]
         cells, sign = (seen == 0).sum() > seen.size / 2, "most values are zero"
+        # Intensities, or their logarithms, keep far from their zeros.
+        cells &= np.sum((seen > 0) & (seen < LEAST_DETECTED)) > 0.1 * np.count_nonzero(seen)
     if cells:
+        way_out = "sum_by to a column of the sample ids" if counts else "transform to none or log2"
         raise InputError(
             f"{source} seems to hold single cells ({sign}), and the cells of one donor are not "
             "replicates. Give their raw counts, and set sum_by to the column of donors. If each "
-            "is an independent sample, set sum_by to a column of the sample ids."
+            f"is an independent sample, set {way_out}."
         )
 
 

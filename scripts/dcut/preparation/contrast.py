@@ -65,7 +65,7 @@ def choose_contrast(
 ) -> Contrast:
     """Pick the contrast's samples, and refuse a design that cannot be tested.
 
-    Once the table has been read, `present` are its samples.
+    Once the table has been read, `present` are its samples without a missing value.
     """
     blocks, covariates = map(sheet.titles_in, (options.block, options.covariates))
     refuse_unsupported(options, len(blocks))
@@ -158,7 +158,7 @@ def _other_groups(
         )
     if unused and options.other_groups == "share":
         notes.append(
-            "These samples of other levels are not used, for want of a replicate, of their values "
+            "These samples of other levels are not used, for want of a replicate, of some values "
             f"or of an entry in the sheet: {listing(unused)}."
         )
     elif unused:

@@ -38,7 +38,7 @@ def build_experiment(
     names = list(map(str, ids))
     rows = np.array(sorted(range(len(names)), key=names.__getitem__), dtype=np.int64)
     values = np.ascontiguousarray(np.asarray(values)[rows], dtype=np.float64)
-    values, rows, notes = _without_missing(values, rows, options)
+    values, rows, notes = _without_missing(values, rows, design.compared, options)
     _refuse_negative(values, options)
     if options.normalization != "none":
         _refuse_empty(values)
@@ -72,7 +72,7 @@ def build_experiment(
 
 
 def _without_missing(
-    values: Floats, rows: Ints, options: Options
+    values: Floats, rows: Ints, compared: Bools, options: Options
 ) -> tuple[Floats, Ints, list[str]]:
     gaps = np.isnan(values)
     if not gaps.any():
@@ -81,10 +81,11 @@ def _without_missing(
     found = f"Values are missing in {incomplete.sum():,} of {len(values):,} features"
     if options.missing == "mean":
         # Constant features take their own value: a rounded mean would make them seem to vary.
-        low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
-        values = np.where(gaps, np.clip(observed_means(values)[0], low, high)[:, None], values)
-        keep = ~gaps.all(axis=1)
-        note = f"{found}; each gap is filled with the feature's mean over all samples"
+        own = values[:, compared]
+        low, high = np.fmin.reduce(own, axis=1), np.fmax.reduce(own, axis=1)
+        values = np.where(gaps, np.clip(observed_means(own)[0], low, high)[:, None], values)
+        keep = ~np.isnan(low)
+        note = f"{found}; each gap is filled with the feature's mean over both groups"
         note += "." if keep.all() else f", and {(~keep).sum():,} without any value are filtered."
     else:
         keep = ~incomplete

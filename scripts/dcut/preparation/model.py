@@ -133,11 +133,14 @@ def _confounders(model: Model) -> str:
 
 
 def _lone_samples(model: Model) -> list[str]:
+    crossed = model.interaction()
+    arms = [f" in {arm!r}" for arm in crossed.values] if crossed else [""] * len(model.levels)
+    cells = list(zip(model.levels, arms, strict=True))
     return [
-        f"Level {level!r} has only one sample. It is taken to vary as the others do, and whatever "
-        "sets that one sample apart is called as a change."
-        for level in (model.reference, model.treatment)
-        if model.levels.count(level) == 1
+        f"Level {level!r} has only one sample{arm}. It is taken to vary as the others do, and "
+        "whatever sets that one sample apart is called as a change."
+        for level, arm in cells
+        if level in (model.reference, model.treatment) and cells.count((level, arm)) == 1
     ]
 
 

@@ -1,6 +1,7 @@
 """A table and a sample sheet become one validated contrast."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -78,7 +79,12 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
 
     sheet, table = read_inputs(counts, samples, options, select)
     table, options, factors = _on_common_scale(check_libraries(table, options), options)
-    contrast = choose_contrast(sheet, options, set(table.samples))
+    # A gap in a group that is not compared must neither filter a feature nor be filled from it.
+    whole = compress(table.samples, ~np.isnan(table.values).any(axis=0))
+    contrast = choose_contrast(sheet, options, set(whole))
+    if not (used := np.isin(table.samples, contrast.samples)).all():
+        table = replace(table, samples=contrast.samples, values=table.values[:, used])
+        factors = None if factors is None else factors[used]
     try:
         experiment, tested, notes = build_experiment(
             table.values, table.ids, contrast.design, options, factors
