@@ -1,7 +1,6 @@
 """A table and a sample sheet become one validated contrast."""
 
 from dataclasses import dataclass, replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -80,7 +79,7 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
     sheet, table = read_inputs(counts, samples, options, select)
     table, options, factors = _on_common_scale(check_libraries(table, options), options)
     # A gap in a group that is not compared must neither filter a feature nor be filled from it.
-    whole = compress(table.samples, ~np.isnan(table.values).any(axis=0))
+    whole = np.array(table.samples, object)[~np.isnan(table.values).any(axis=0)]
     contrast = choose_contrast(sheet, options, set(whole))
     if not (used := np.isin(table.samples, contrast.samples)).all():
         table = replace(table, samples=contrast.samples, values=table.values[:, used])
