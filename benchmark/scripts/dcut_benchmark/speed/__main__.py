@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from dcut.attribute_registry import R_ATTRIBUTES
+from dcut.method_registry import METHODS
 
 from dcut_benchmark import HOME
 from dcut_benchmark.speed.data import Shape
@@ -26,7 +27,6 @@ Rows = Iterator[list[str]]
 
 SNAKEFILE = HOME.parent / "Snakefile"
 OPTIONS = {"reference": "control"}
-METHODS = ("calibrated", "bei2016", "lai2010")
 COMMANDS = ("dcut run", "snakemake")
 WIDE = (
     Shape(2_000, 6),
@@ -36,6 +36,12 @@ WIDE = (
     Shape(850_000, 40, "continuous"),
 )
 TENFOLD = (Shape(6_000, 40), Shape(60_000, 40), Shape(6_000, 400))
+
+RSCRIPT = """
+files <- lapply(commandArgs(TRUE), read.delim, row.names = 1, stringsAsFactors = TRUE)
+data <- DESeq2::DESeqDataSetFromMatrix(files[[1]], files[[2]], ~condition)
+write.csv(DESeq2::results(DESeq2::DESeq(data)), tempfile())
+"""
 
 PYDESEQ2 = """
 import sys, time, pandas
@@ -83,12 +89,33 @@ class Benchmark:
         for cores in (2, 1):
             ours = task("analyze", self.files(), OPTIONS | {"cores": cores}, 5)
             times[f"dcut.analyze, cores = {cores}"] = ours.value()["seconds"]
-        times["DESeq2"] = task("deseq2", self.files(), 3).value()
+        times["DESeq2"] = task("in_r", "deseq2", self.files(), 3).value()
         for cores in (2, 1) if self.arguments.pydeseq2 else ():
             command = [self.arguments.pydeseq2, "-c", PYDESEQ2, *self.files(), str(cores)]
             times[f"PyDESeq2, cores = {cores}"] = measure(command).value()
         for tool, seconds in times.items():
             yield [tool, _time(seconds), f"{seconds / times['dcut.analyze, cores = 2']:.1f}"]
+
+    def voom(self) -> Rows:
+        """`dcut.analyze` on 2 cores against one run of voom, from the filter to the table."""
+        yield ["shape", "dcut.analyze", "voom", "ratio"]
+        for shape in (None, Shape(16_000, 40), Shape(16_000, 200)):
+            ours = task("analyze", self.files(shape), OPTIONS | {"cores": 2}, 3).value()["seconds"]
+            theirs = task("in_r", "voom", self.files(shape), 3).value()
+            name = str(shape or "16,000 × 12, real")
+            yield [name, _time(ours), _time(theirs), f"{theirs / ours:.1f}"]
+
+    def command(self) -> Rows:
+        """From command to result on 16,000 × 12."""
+        yield ["command", "time", "ratio to dcut run"]
+        ten = {"contrasts": [{"name": f"seed{seed}", "seed": seed} for seed in range(10)]}
+        times = {
+            "dcut run": self._command("dcut run", self.files(), OPTIONS),
+            "the same with ten contrasts": self._command("dcut run", self.files(), OPTIONS | ten),
+            "Rscript with DESeq2": measure(["Rscript", "-e", RSCRIPT, *self.files()]),
+        }
+        for name, run in times.items():
+            yield [name, _time(run.seconds), f"{run.seconds / times['dcut run'].seconds:.1f}"]
 
     def cores(self) -> Rows:
         """One core against two, on 16,000 × 12."""
@@ -119,16 +146,19 @@ class Benchmark:
 
     def function(self) -> Rows:
         """`dcut.analyze` on 2 cores: time, and peak memory with the caller's table."""
-        yield ["shape", *METHODS]
+        yield ["shape", *self.arguments.methods]
         for shape in WIDE:
-            options = (shape.options() | {"method": method, "cores": 2} for method in METHODS)
+            options = (
+                shape.options() | {"method": method, "cores": 2}
+                for method in self.arguments.methods
+            )
             runs = (task("analyze", self.files(shape), each, 1) for each in options)
             yield [str(shape), *(_cost(run.value()["seconds"], run.bytes) for run in runs)]
 
     def workflow(self) -> Rows:
         """The workflow on 2 cores: time, and peak memory of all processes together."""
         yield ["method", "shape", *COMMANDS]
-        for method in METHODS:
+        for method in self.arguments.methods:
             for shape in WIDE:
                 options = shape.options() | {"method": method}
                 runs = (self._command(name, self.files(shape), options) for name in COMMANDS)
@@ -176,6 +206,8 @@ class Benchmark:
 SECTIONS = (
     "labelling",
     "peers",
+    "voom",
+    "command",
     "cores",
     "startup",
     "attributes",
@@ -200,6 +232,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", help=f"Of {', '.join(SECTIONS)}; by default all.")
     parser.add_argument("--data", type=Path, required=True, help="The folder of the data sets.")
     parser.add_argument("--pydeseq2", metavar="PYTHON", help="A Python that has PyDESeq2.")
+    parser.add_argument("--methods", nargs="+", default=list(METHODS), choices=METHODS)
     parser.add_argument(
         "--shrink", type=int, default=1, help="Divide the features, for a trial run."
     )

@@ -28,6 +28,15 @@ function(counts, treated) {
     DESeq2::results(DESeq2::DESeq(data, quiet = TRUE))
 }
 """
+VOOM = """
+function(counts, treated) {
+    design <- cbind(1, treated)
+    data <- edgeR::DGEList(counts)
+    data <- data[edgeR::filterByExpr(data, design), , keep.lib.sizes = FALSE]
+    data <- edgeR::calcNormFactors(data)
+    limma::topTable(limma::eBayes(limma::lmFit(limma::voom(data, design), design)), 2, Inf)
+}
+"""
 
 
 def seconds(action: Callable[[], object], repeats: int = 1) -> float:
@@ -102,12 +111,12 @@ def threads(files: list[str], options: dict[str, Any], repeats: int) -> dict[str
     return times
 
 
-def deseq2(files: list[str], repeats: int) -> float:
-    """Seconds for one plain DESeq2 analysis, with the package already loaded."""
+def in_r(tool: str, files: list[str], repeats: int) -> float:
+    """Seconds for one plain analysis by `deseq2` or `voom`, with its packages already loaded."""
     from dcut.attributes.r.session import r_function
 
     counts, sheet = _read(files)
-    run = r_function("deseq2", DESEQ2, "DESeq2")
+    run = r_function(tool, {"deseq2": DESEQ2, "voom": VOOM}[tool])
     treated = (sheet["condition"] == "treated").to_numpy()
     run(counts.to_numpy()[::20], treated)
     return seconds(partial(run, counts.to_numpy(), treated), repeats)
@@ -119,7 +128,7 @@ def _read(files: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 TASKS: dict[str, Callable[..., Any]] = {
-    task.__name__: task for task in (write, attributes, analyze, growth, threads, deseq2)
+    task.__name__: task for task in (write, attributes, analyze, growth, threads, in_r)
 }
 
 if __name__ == "__main__":
