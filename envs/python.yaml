@@ -15,4 +15,5 @@ dependencies:
   - xlsxwriter >=3.2
   - anndata =0.12
   - rdata >=1.0
+  - fonttools >=4.50
   - matplotlib-base >=3.10

@@ -17,7 +17,7 @@ def test_the_example_survives_a_cancelled_job_and_gives_the_local_table(tmp_path
     dcut_run(**example, out=tmp_path / "local")
 
     out, log = tmp_path / "on the cluster", tmp_path / "log"
-    command = dcut_command(*PROFILE, *NO_ACCOUNTING, **example, chunk_size=31, out=out)
+    command = dcut_command(*PROFILE, *NO_ACCOUNTING, **example, chunk_size=13, out=out)
     with one_node_slurm(with_executor("slurm")) as slurm, log.open("w") as file:
         run = subprocess.Popen(command, cwd=tmp_path, env=slurm.env, stdout=file, stderr=file)
         try:

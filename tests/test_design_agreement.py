@@ -5,6 +5,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
+from dcut.attributes import plain
 from dcut.attributes.plain import plain_test
 from dcut.discovery.plain_tools import plain_tools
 from dcut.discovery.pvalues import threshold_test
@@ -133,8 +134,12 @@ def test_effects_errors_and_the_threshold_are_limmas(studies, expected, design):
     found = study.features["log2FoldChange"].iloc[study.tested]
     np.testing.assert_allclose(found, wanted["effect"], atol=1e-9)
     test = plain_test(study.experiment)
-    np.testing.assert_allclose(test.errors, wanted["error"], rtol=1e-6)
-    np.testing.assert_allclose(threshold_test(test, 0.3), wanted["treat"], rtol=1e-6)
+    read = plain.testable(
+        study.experiment
+    )  # the others have no reads in one level of the interaction
+    assert read.mean() > 0.95
+    np.testing.assert_allclose(test.errors[read], wanted["error"][read], rtol=1e-6)
+    np.testing.assert_allclose(threshold_test(test, 0.3)[read], wanted["treat"][read], rtol=1e-6)
 
 
 @pytest.mark.parametrize("design", ["covariates", "shared, in blocks"])

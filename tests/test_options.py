@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 
 import jsonschema
@@ -17,6 +17,8 @@ from dcut.workflow.config import NAME, Settings, read_contrasts
 from dcut.workflow.config_text import as_typed, read_config_file
 from dcut.workflow.plan import plan_run
 from dcut.workflow.schema import config_schema
+from dcut.workflow.shape import Shape
+from dcut.workflow.store import save
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import small_study, write_study
@@ -131,7 +133,10 @@ def test_the_example_does_not_leak_into_a_users_config(config):
 
 @pytest.mark.parametrize("size", [None, 1, 7, 1000])
 def test_chunks_cover_every_labelling_once(config, size):
-    files = plan(config, engine="r", permutations=60, chunk_size=size).chunks("treated_vs_control")
+    planned, name = plan(config, engine="r", chunk_size=size), "treated_vs_control"
+    Path(planned.work(name)).mkdir(parents=True)
+    save(planned.prepared(name), record={"shape": asdict(Shape(20, 20, 12, labellings=61))})
+    files = planned.chunks(name)
     covered = {}
     for file in files:
         name, start, stop = re.fullmatch(r"(\w+)\.(\d+)-(\d+)\.npz", Path(file).name).groups()

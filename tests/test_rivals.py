@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import yaml
 from conftest import ROOT, require
 from dcut import InputError
 from dcut.attributes.r.session import r_function
+from dcut_benchmark.plan import BenchmarkPlan
 from dcut_benchmark.rivals import RIVALS, RivalFailedError, RivalUnavailableError, run_rival
 
 NOT_IN_DEBIAN = {"bayseq", "nbpseq", "odp"}
@@ -159,9 +161,8 @@ def test_bad_input_is_refused(name, counts, labels, message):
 @pytest.mark.parametrize("name", RIVALS)
 def test_the_environment_lists_the_packages(name):
     rival = RIVALS[name]
-    listed = yaml.safe_load((ROOT / "benchmark/envs" / rival.environment).read_text())[
-        "dependencies"
-    ]
+    file = BenchmarkPlan({}, Path("out")).environment(name, str(ROOT / "envs/python.yaml"))
+    listed = yaml.safe_load(Path(file).read_text())["dependencies"]
     names = {entry.split()[0] for entry in listed if isinstance(entry, str)}
     for package in map(str.lower, rival.packages):
         assert {f"r-{package}", f"bioconductor-{package}"} & names
