@@ -28,7 +28,7 @@ class Experiment:
     design
         The model, and which samples may be exchanged.
     keys
-        A hash of each feature's id, for splitting features in a way that ignores their order.
+        A hash of each feature's id, for sampling features in a way that ignores their order.
     data_type, normalization
         The options of those names; the second is `controls` where those have set the size factors.
     """

@@ -31,13 +31,3 @@ def thread_map(function: Callable[[T], R], items: Iterable[T], cores: int) -> It
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def started(function: Callable[[], R], cores: int) -> Callable[[], R]:
-    """Start `function` in a thread if a core is spare; calling the result gives its value."""
-    if cores == 1:
-        return function
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(copy_context().run, function)
-    pool.shutdown(wait=False)
-    return future.result
