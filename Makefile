@@ -12,6 +12,7 @@ LOWEST := .tools/lowest
 ACTIONLINT := .tools/conda/bin/actionlint
 H5AD := .tools/h5ad/.installed
 CONDA := .tools/conda/condabin/conda
+GIT := .tools/conda/condabin/git
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
 R_PACKAGES := "DESeq2", "limma", "edgeR", "samr", "sva", "statmod", "DESeq", "EBSeq", "tximport"
 R_DEBIAN := r-bioc-deseq2 r-bioc-limma r-bioc-edger r-cran-samr r-bioc-sva r-cran-statmod \
@@ -23,7 +24,7 @@ BUILD_DEBIAN := r-base-dev python3-dev libffi-dev libtirpc-dev libdeflate-dev li
 apt_install = { command -v apt-get >/dev/null || { echo "Please install $(2)." >&2; exit 1; }; \
 	$(APT) update -qq && $(APT) install -y -qq --no-install-recommends $(1); }
 
-.PHONY: example data test lowest lint format schema sources setup r chromium git slurm
+.PHONY: example data test lowest lint format schema sources setup r chromium slurm
 
 example: .venv/.installed
 	$(BIN)/dcut run --configfile config/config.yaml
@@ -63,9 +64,6 @@ schema: .venv/.installed
 sources: .venv/.installed
 	$(BIN)/python -m dcut.workflow.sources > rules/sources.txt
 
-git:
-	@command -v git >/dev/null || $(call apt_install,git,git)
-
 # A machine with any part of Slurm is left as it is. The test starts its own daemons.
 slurm:
 	@command -v sbatch >/dev/null || test -e /etc/slurm/slurm.conf || test -e /usr/sbin/slurmd \
@@ -75,7 +73,7 @@ slurm:
 chromium:
 	@command -v chromium >/dev/null || $(call apt_install,chromium,Chromium)
 
-setup: r chromium git slurm .venv/.test-installed $(CONDA) $(EXECUTORS) $(H5AD) $(SNAKEMAKE)
+setup: r chromium slurm .venv/.test-installed $(CONDA) $(GIT) $(EXECUTORS) $(H5AD) $(SNAKEMAKE)
 
 r:
 	@Rscript -e 'for (name in c($(R_PACKAGES))) packageVersion(name)' 2>/dev/null \
@@ -101,6 +99,11 @@ $(CONDA): | .venv/.test-installed
 
 $(ACTIONLINT): | $(CONDA)
 	$(CONDA) install --quiet --yes --name base --override-channels --channel conda-forge actionlint
+
+# GitPython, through which Snakemake fetches a module, refuses Debian 12's older Git.
+$(GIT): | $(CONDA)
+	$(CONDA) install --quiet --yes --name base --override-channels --channel conda-forge 'git>=2.52'
+	ln -sf ../bin/git $@
 
 # The extra `cluster`. In .venv, every start of Snakemake would load these and call on Slurm.
 $(EXECUTORS): pyproject.toml | .venv/.test-installed

@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SLOWEST = {"test_conda", "test_workflow", "test_installation", "test_paper_benchmark"}
 """These files start first, so that no worker is left alone with one at the end."""
 
-# `make test` installs conda here.
+# `make test` installs conda and Git here.
 os.environ["PATH"] = f"{ROOT / '.tools/conda/condabin'}{os.pathsep}{os.environ['PATH']}"
 
 
