@@ -1,5 +1,8 @@
 """results.xlsx and results.tsv, read back by other libraries."""
 
+import struct
+import zipfile
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -71,3 +74,26 @@ def test_the_text_file_holds_what_pandas_would_write(tmp_path, monkeypatch):
     table.to_csv(tmp_path / "theirs", sep="\t")
     ours, theirs = (pd.read_table(tmp_path / name, **EXACT_FLOATS) for name in ("ours", "theirs"))
     pd.testing.assert_frame_equal(ours, theirs, check_exact=True)
+
+
+@pytest.mark.parametrize("text", ["a\rb", "a\r", "a\r\nb"])
+def test_a_carriage_return_stays_in_its_cell(tmp_path, text):
+    table = pd.DataFrame({text: ["x", text], "n": [1, 2]}, pd.Index([text, "b"], name="feature"))
+    table_text.write_text(table, tmp_path / "table")
+    pd.testing.assert_frame_equal(pd.read_table(tmp_path / "table", index_col=0), table)
+
+
+def test_only_a_sheet_that_needs_it_is_zip64(tmp_path, monkeypatch):
+    def zip64(limit):
+        """The members whose header has an extra field, and their sizes."""
+        monkeypatch.setattr(zipfile, "ZIP64_LIMIT", limit)
+        assert written(table, tmp_path).active.max_row == len(table) + 1
+        content = (tmp_path / "my results.xlsx").read_bytes()
+        with zipfile.ZipFile(tmp_path / "my results.xlsx") as book:
+            sizes = {x.filename: x.file_size for x in book.infolist()}
+            extras = {x.filename: x.header_offset + 28 for x in book.infolist()}
+        return {x: sizes[x] for x in sizes if struct.unpack_from("<H", content, extras[x])[0]}
+
+    table = pd.DataFrame({"name": ["a long description " * 9] * 500})
+    ((name, size),) = zip64(50_000).items()
+    assert name == "xl/worksheets/sheet1.xml" and zip64(size - 1) and not zip64(size)

@@ -1,6 +1,5 @@
 """The results as tab-separated text. orjson prints numbers far faster than pandas does."""
 
-import csv
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,15 +13,22 @@ ROWS_AT_ONCE = 20_000
 def write_text(table: pd.DataFrame, path: Path | str) -> None:
     """Write a table and its index. A cell is quoted only if it must be."""
     with Path(path).open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter="\t", lineterminator="\n")
-        writer.writerow([table.index.name, *table.columns])
-        for columns in cell_columns(table.reset_index(allow_duplicates=True)):
-            rows = len(columns[0])
-            text = "\n".join(map("\t".join, zip(*columns, strict=True))) + "\n"
-            if [text.count(mark) for mark in '\t\n\r"'] == [rows * (len(columns) - 1), rows, 0, 0]:
-                file.write(text)
-            else:  # some cell needs quotes
-                writer.writerows(zip(*columns, strict=True))
+        file.write(_lines([[str(title)] for title in (table.index.name or "", *table.columns)]))
+        file.writelines(map(_lines, cell_columns(table.reset_index(allow_duplicates=True))))
+
+
+def _lines(columns: list[list[str]]) -> str:
+    """Not by the module `csv`, which in Python 3.11 leaves a carriage return unquoted."""
+    quoted = [list(map(_quoted, x)) if _needs_quotes("".join(x)) else x for x in columns]
+    return "\n".join(map("\t".join, zip(*quoted, strict=True))) + "\n"
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if _needs_quotes(cell) else cell
+
+
+def _needs_quotes(text: str) -> bool:
+    return any(mark in text for mark in '\t\n\r"')
 
 
 def cell_columns(table: pd.DataFrame) -> Iterator[list[list[str]]]:

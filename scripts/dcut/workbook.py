@@ -6,6 +6,8 @@ time, since its way of one call per cell takes longer than the whole analysis.
 
 import io
 import re
+import shutil
+import tempfile
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,7 +22,6 @@ from dcut.table_text import cell_columns, is_numeric
 ROWS_PER_SHEET = 1_048_576 - 1  # Excel's limit, less the header
 LONGEST_CELL = 32_767
 WIDEST_COLUMN = 40
-XML_PER_BYTE = 7  # at most, of a table in memory
 HEADER_STYLE, TEXT_STYLE = 1, 2  # in the order in which `_skeleton` uses them
 # What XML cannot hold is written as _xHHHH_, and so is the start of text that looks like that.
 UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
@@ -36,16 +37,19 @@ def write_workbook(table: pd.DataFrame, path: Path | str) -> None:
     starts = range(0, max(len(table), 1), ROWS_PER_SHEET)
     parts = [table.iloc[start : start + ROWS_PER_SHEET] for start in starts]
     sheets = {f"xl/worksheets/sheet{number}.xml": part for number, part in enumerate(parts, 1)}
-    huge = XML_PER_BYTE * table.memory_usage(deep=True).sum() > zipfile.ZIP64_LIMIT
     with (
         zipfile.ZipFile(_skeleton(parts)) as skeleton,
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
     ):
         for name in skeleton.namelist():
             text = skeleton.read(name).decode()
-            with book.open(name, "w", force_zip64=huge) as member:
-                for piece in _filled(text, sheets[name]) if name in sheets else [text]:
-                    member.write(piece.encode())
+            pieces = _filled(text, sheets[name]) if name in sheets else [text]
+            # Its size comes first: Excel may offer to repair a member that is ZIP64 without need.
+            with tempfile.TemporaryFile(dir=Path(path).parent) as xml:
+                huge = sum(xml.write(piece.encode()) for piece in pieces) > zipfile.ZIP64_LIMIT
+                xml.seek(0)
+                with book.open(name, "w", force_zip64=huge) as member:
+                    shutil.copyfileobj(xml, member)
 
 
 def _skeleton(parts: list[pd.DataFrame]) -> io.BytesIO:
