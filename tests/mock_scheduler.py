@@ -35,6 +35,13 @@ ANSWERS = {
     ("sge", "broken"): (0, "job_number: {}\nerror reason    1:          can't chdir to /x", ""),
     ("sge", "ended"): (1, "", "Following jobs do not exist: \n{}"),
     ("pbs", "running"): (0, "Job Id: {}\n    job_state = R\n    queue = workq", ""),
+    ("pbs", "held"): (0, "Job Id: {}\n    job_state = H\n    comment = Job held by me", ""),
+    ("pbs", "broken"): (
+        0,
+        "Job Id: {}\n    job_state = H\n    Hold_Types = s\n"
+        "    comment = job held, too many failed attempts to run\n    run_count = 21",
+        "",
+    ),
     ("pbs", "ended"): (35, "", "qstat: {} Job has finished, use -x or -H to obtain historical"),
     ("torque", "running"): (0, "Job Id: {}\n    job_state = Q\n    queue = batch", ""),
     ("torque", "ended"): (0, "Job Id: {}\n    job_state = C\n    exit_status = 271", ""),
@@ -94,6 +101,7 @@ def query():
     *flags, name = ARGUMENTS
     assert flags == QUERY[KIND]
     state = "broken" if (FOLDER / "broken").exists() else "running"
+    state = "held" if KIND == "pbs" and (FOLDER / "hold").exists() else state
     status, out, error = ANSWERS[KIND, "ended" if (FOLDER / f"{name}.sh.ended").exists() else state]
     print(out.format(name))
     print(error.format(name), file=sys.stderr)

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import dcut
 import numpy as np
@@ -15,6 +17,7 @@ import pandas as pd
 import pytest
 from conftest import ROOT, with_executor
 from dcut.workflow.cluster_jobs import JOBS, status, submit
+from dcut.workflow.failures import snakemakes_cause
 from dcut.workflow.schedulers import SCHEDULERS
 from running import (
     QUICK,
@@ -144,12 +147,17 @@ def test_a_killed_job_fails_but_a_silent_server_fails_none(queue, started):
     assert status(queue.scheduler, job) == "failed"
 
 
-@pytest.mark.parametrize("queue", ["sge"], indirect=True)
-def test_a_job_that_sge_cannot_start_is_deleted(queue, capfd):
+@pytest.mark.parametrize(
+    ("queue", "reason"), [("sge", "can't chdir"), ("pbs", "failed attempts")], indirect=["queue"]
+)
+def test_a_job_that_cannot_start_is_deleted_with_its_reason(queue, reason, capfd, tmp_path):
     (queue.folder / "broken").touch()
     job = queue.submit("true")
-    assert status(queue.scheduler, job) == "failed"
-    assert queue.ended(job) and "can't chdir" in capfd.readouterr().err
+    assert status(queue.scheduler, job) == "failed" and queue.ended(job)
+    cause = snakemakes_cause(
+        f"{capfd.readouterr().err}Error in rule discover_features:\n", tmp_path
+    )
+    assert reason in cause and "memory" not in cause
 
 
 @pytest.mark.parametrize("queue", ["sge"], indirect=True)
@@ -158,7 +166,9 @@ def test_snakemake_with_a_copy_of_the_profile_retries_a_killed_job(queue, tmp_pa
     files = write_study(tmp_path / "my $(touch made) 'data'", counts, samples)
     config = {**{key: str(path) for key, path in files.items()}, "reference": "control", **QUICK}
     (tmp_path / "my config.json").write_text(json.dumps({**config, "cores": 2}))
-    shutil.copytree(PROFILE, "our cluster")
+    copy = Path(shutil.copytree(PROFILE, "our cluster"), "config.yaml")
+    settings = re.sub(r"# (?=queue|sge_pe)", "", copy.read_text())
+    copy.write_text(settings.replace("my_queue", "all.q").replace("smp", "threads"))
     command = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
     command += ["--configfile", tmp_path / "my config.json", "--profile", "our cluster"]
     command += ["--cores=8", "--seconds-between-status-checks=1"]
@@ -179,6 +189,7 @@ def test_snakemake_with_a_copy_of_the_profile_retries_a_killed_job(queue, tmp_pa
     ]
     assert len(jobs) == 4 and retry["minutes"] == 2 * first["minutes"] and retry["mb"] > first["mb"]
     assert not list(tmp_path.rglob("made"))
+    assert (first["q"], first["pe"]) == ("all.q", ["threads", "2"])
 
 
 @pytest.mark.parametrize("queue", ["lsf"], indirect=True)

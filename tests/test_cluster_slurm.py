@@ -1,14 +1,32 @@
-"""profiles/slurm, on a real Slurm."""
+"""profiles/slurm, on a real Slurm, which has no accounting."""
 
 import subprocess
 
+import pytest
 from conftest import ROOT, with_executor
 from running import dcut_command, dcut_run
 from slurm import one_node_slurm, wait_for
+from snakemake.profiles import ProfileConfigFileParser
 
 RESULTS = "treated_vs_control/results.tsv"
 PROFILE = ("--profile", "profiles/slurm")
-NO_ACCOUNTING = ("--slurm-status-command=squeue", "--slurm-init-seconds-before-status-checks=2")
+SOON = "--slurm-init-seconds-before-status-checks=2"
+
+
+@pytest.mark.parametrize("storage", ["accounting_storage/none", "(null)"])  # by Slurm's version
+def test_the_profile_asks_for_the_status_where_it_will_get_one(storage, tmp_path, monkeypatch):
+    def status_command(storage, age):
+        config = f"AccountingStorageType   = {storage}\nMinJobAge               = {age} sec"
+        (tmp_path / "scontrol").write_text(f"#!/bin/sh\necho '{config}'\n")
+        (tmp_path / "scontrol").chmod(0o700)
+        with (ROOT / "profiles/slurm/config.yaml").open() as file:
+            return ProfileConfigFileParser().parse(file).get("slurm-status-command")
+
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert status_command("accounting_storage/slurmdbd", 10) is None
+    assert status_command(storage, 300) == "squeue"
+    with pytest.raises(Exception, match="no accounting and a MinJobAge of 60 s"):
+        status_command(storage, 60)
 
 
 def test_the_example_survives_a_cancelled_job_and_gives_the_local_table(tmp_path):
@@ -17,7 +35,7 @@ def test_the_example_survives_a_cancelled_job_and_gives_the_local_table(tmp_path
     dcut_run(**example, out=tmp_path / "local")
 
     out, log = tmp_path / "on the cluster", tmp_path / "log"
-    command = dcut_command(*PROFILE, *NO_ACCOUNTING, **example, chunk_size=13, out=out)
+    command = dcut_command(*PROFILE, SOON, **example, chunk_size=13, out=out)
     with one_node_slurm(with_executor("slurm")) as slurm, log.open("w") as file:
         run = subprocess.Popen(command, cwd=tmp_path, env=slurm.env, stdout=file, stderr=file)
         try:

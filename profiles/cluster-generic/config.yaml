@@ -27,7 +27,8 @@ default-resources:
   # For rules that state no needs. Those of an analysis follow from the size of its input.
   mem_mb: 4000 * attempt
   runtime: 60 * attempt
-  # queue: my_queue
+  # Text needs both kinds of quotes, or Snakemake reads it as Python.
+  # queue: "'my_queue'"
   # submit_args: "'-P my_project'" # further arguments of qsub or bsub
-  # sge_pe: smp # SGE's parallel environment for several cores of one node
-  # sge_memory: h_vmem # the resource by which your SGE grants memory, such as mem_free
+  # sge_pe: "'smp'" # SGE's parallel environment for several cores of one node
+  # sge_memory: "'h_vmem'" # the resource by which your SGE grants memory, such as mem_free

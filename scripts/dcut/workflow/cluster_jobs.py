@@ -69,7 +69,7 @@ def status(scheduler: Scheduler, job: str) -> str:
     )
     if reason := find(scheduler.stuck, answer.stdout):
         subprocess.run(["qdel", job], stdout=sys.stderr)
-        return _failed(job, f"could not start ({' '.join(reason[0].split())})")
+        return _failed(job, f"could not start ({' '.join(reason[1].split())})")
     if find(scheduler.ended, f"{answer.stdout}\n{answer.stderr}"):
         left.write_text(str(time.time()))
     elif answer.returncode:

@@ -11,7 +11,8 @@ from dcut.workflow.job import FAILED, REFUSED
 MOST_LINES = 12
 JOB_ERROR = re.compile(r"^Error in rule (\w+):\n((?:[ \t].*\n)*)", re.MULTILINE)
 OTHER_ERROR = re.compile(r"^\w*(Error|Exception)\b", re.MULTILINE)
-KILLED = re.compile(r"SIG[A-Z]+|exit status 137|Job \S+ (was killed|could not start).*")
+KILLED = re.compile(r"SIG[A-Z]+|exit status 137|Job \S+ was killed.*")
+STUCK = re.compile(r"Job \S+ could not start.*")
 TRACEBACKS_END = re.compile(r"^\w+Error: .+", re.MULTILINE)
 INTERRUPTED = re.compile(r"^(Terminating processes on user request|Will exit after)", re.MULTILINE)
 
@@ -51,7 +52,9 @@ def snakemakes_cause(said: str, out: Path) -> str:
         before = said[jobs[-2].end() if len(jobs) > 1 else 0 : jobs[-1].start()]
         fields = dict(re.findall(r"^ +(message|log): (.*)", details, re.MULTILINE))
         lines = [f"A job of the rule {rule} failed.", *TRACEBACKS_END.findall(before)[-1:]]
-        if killed := KILLED.search(before):
+        if stuck := STUCK.search(before):
+            lines.append(stuck[0])
+        elif killed := KILLED.search(before):
             lines.append(f"It was stopped ({killed[0]}). Was memory or time short?")
         elif fields.get("message", "None") != "None":
             lines.append(fields["message"])

@@ -56,7 +56,8 @@ class Scheduler:
     ended
         Finds in that description, or its error message, that the job has left the queue.
     stuck
-        Finds that the job could not be started, and will wait until it is deleted.
+        Finds that the job could not be started, and will wait until it is deleted. Its group
+        is the reason.
     """
 
     submit: Callable[[Request], list[str]]
@@ -95,13 +96,17 @@ def _lsf(job: Request) -> list[str]:
 
 PBS_ID = r"^(\d\S*)$"
 PBS_ENDED = r"Unknown Job Id|Job has finished|job_state = [CF]$"
+PBS_HELD = r"job_state = H$[\s\S]*comment = (job held, too many failed attempts to run)"
+"""Only an administrator can lift this hold. One that a person has set is waited for."""
+
 SCHEDULERS = {
-    "sge": Scheduler(_sge, r"^(\d+)$", ("qstat", "-j"), "jobs do not exist", "^error reason.*"),
+    "sge": Scheduler(_sge, r"^(\d+)$", ("qstat", "-j"), "jobs do not exist", "^(error reason.*)"),
     "pbs": Scheduler(
         lambda job: _pbs(job, f"select=1:ncpus={job.threads}:mem={job.megabytes}mb"),
         PBS_ID,
         ("qstat", "-f"),
         PBS_ENDED,
+        PBS_HELD,
     ),
     "torque": Scheduler(
         lambda job: _pbs(job, f"nodes=1:ppn={job.threads},mem={job.megabytes}mb"),
