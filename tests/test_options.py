@@ -85,10 +85,15 @@ def test_parser_and_schema_refuse_the_same_values(key, value):
         ({"counts": "absent.tsv"}, "absent.tsv does not exist"),
         ({"r_env": "absent.yaml"}, "absent.yaml, which does not exist"),
         ({"reference": 1}, "read as 1; write it in quotes"),
-        ({"out": "a{b}"}, "braces"),
+        ({"treatment": ["a", "b"]}, "its own entry of `contrasts`"),
+        ({"out": "a{b}"}, "braces.*a path without them"),
         ({"contrasts": {"a": "b"}}, "must be a list"),
         ({"contrasts": [{"treatmnet": "b"}]}, "did you mean `treatment`"),
-        ({"contrasts": [{"name": "a"}, {"name": "A"}]}, "Two contrasts are named"),
+        (
+            {"contrasts": [{"name": "a"}, {"name": "A"}]},
+            "Two contrasts are named.*of a config file",
+        ),
+        ({"name": "previous"}, "that of a file or folder"),
         *(({"name": name}, "cannot be a folder") for name in ("../x", "/x", "..", "a;b", "a\n")),
     ],
 )

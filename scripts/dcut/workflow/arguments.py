@@ -42,7 +42,10 @@ class Arguments:
 
         passed = cli.get_argument_parser().parse_args(extra)
         if passed.config or passed.configfile or passed.directory or passed.snakefile:
-            raise InputError("Give options, --configfile and --out before `--`, not to Snakemake.")
+            raise InputError(
+                "Give options to dcut, before `--`: as flags such as --fdr 0.1 and --out DIR, or "
+                "with --configfile."
+            )
         given = self._given
         methods = {method.name for method in given.software_deployment_method}
         self.conda = given.use_conda or "CONDA" in methods

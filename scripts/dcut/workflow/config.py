@@ -125,7 +125,8 @@ def read_contrasts(
     for contrast in contrasts:
         if folded.count(contrast.name.casefold()) > 1:
             raise InputError(
-                f"Two contrasts are named {contrast.name!r}; give each its own `name`."
+                f"Two contrasts are named {contrast.name!r}; leave one out, or give each its own "
+                "`name` in the `contrasts` of a config file."
             )
     return contrasts
 
@@ -135,6 +136,11 @@ def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bo
     for key in TEXT_OPTIONS:
         value = given.get(key)
         items = value if key in COLUMNS_OPTIONS and isinstance(value, list | tuple) else [value]
+        if key not in COLUMNS_OPTIONS and isinstance(value, list | tuple):
+            raise InputError(
+                f"Option `{key}` was read as the list {value!r}; give each comparison its own "
+                "entry of `contrasts`. Brackets that are part of a name need quotes."
+            )
         if not all(isinstance(item, str | None) for item in items):
             raise InputError(f"Option `{key}` was read as {given[key]!r}; write it in quotes.")
     name = given.pop("name", None)

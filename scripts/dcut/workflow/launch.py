@@ -98,8 +98,8 @@ def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]
     counts, samples, digests = plan.settings.counts, str(plan.settings.samples), plan.digests(name)
     if options.uses_r() and not arguments.conda and not _has_r():
         raise InputError(
-            "Engine r needs R and rpy2; install them, add `-- --use-conda`, "
-            "or choose engine native."
+            "Engine r needs R, and the rpy2 of dcut's extra `r`; install both, or add "
+            "`-- --use-conda`, or choose engine native."
         )
     if prepared.exists():
         return

@@ -225,7 +225,7 @@ def plan_run(config: Mapping[str, Any], *, conda: bool, module: bool = False) ->
     if {"{", "}"} & set(settings.out):
         raise InputError(
             f"Snakemake would take the braces in `out` ({settings.out}) for wildcards; "
-            "use `dcut run`, or Snakemake's --directory."
+            "choose a path without them, or use `dcut run`."
         )
     contrasts = read_contrasts(config, settings, default_engine(conda=conda), module=module)
     return Plan(settings, contrasts, module=module)
