@@ -14,6 +14,7 @@ from dcut.attribute_registry import R_ATTRIBUTES, attribute_of
 from dcut.outputs import RESULTS, WORK
 from dcut.workflow import resources as needs
 from dcut.workflow.config_text import as_typed
+from dcut.workflow.folders import lock_folder
 from dcut.workflow.plan import LAUNCHED, plan_run
 from dcut.workflow.sources import refuse_other_version
 
@@ -21,8 +22,13 @@ IS_LAUNCHED = LAUNCHED in {Path(file).name for file in workflow.config_settings.
 os.environ.update(DCUT_PYTHON=sys.executable, DCUT_CLUSTER_JOB=str(HOME / "scripts/cluster_job.py"))
 
 
+def refuse(cause):
+    """End Snakemake with one sentence."""
+    print(f"dcut: error: {cause}", file=sys.stderr)
+    sys.exit(2)
+
+
 def read_plan():
-    """Bad input ends Snakemake with one sentence."""
     use_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
     try:
         refuse_other_version(HOME / "scripts/dcut", INSTALLED)
@@ -32,14 +38,12 @@ def read_plan():
             typed = as_typed(config, given.configfiles, given.config_args or [])
         return plan_run(typed, conda=use_conda, module=IS_MODULE)
     except InputError as error:
-        cause = error
+        refuse(error)
     except ModuleNotFoundError as error:
-        cause = (
-            f"To plan this run, Snakemake needs {error.name} beside it. Install that or dcut, or "
-            "give `counts` and `treatment` and only built-in attributes."
+        refuse(
+            f"To plan this run, Snakemake needs {error.name} and more beside it. Install this "
+            "version of dcut there, or give `counts` and `treatment` and only built-in attributes."
         )
-    print(f"dcut: error: {cause}", file=sys.stderr)
-    sys.exit(2)
 
 
 PLAN = read_plan()
@@ -54,6 +58,7 @@ IS_LONE = len(PLAN.contrasts) == 1
 WRITTEN = next(iter(PLAN.contrasts)) if IS_LONE else "{contrast}"
 PYTHON_ENV = PLAN.environment("python")
 R_ENV = PLAN.environment("r")
+LOCKS = []
 
 
 wildcard_constraints:
@@ -68,6 +73,20 @@ def asks_for_benchmark():
     text = "".join(path.read_text("utf-8") for path in HOME.glob("benchmark/rules/*.smk"))
     names = set(re.findall(r"^rule\s(\w+):", text, re.MULTILINE))
     return any(names.intersection(re.split("[/:=]", argument)) for argument in sys.argv[1:])
+
+
+def lock_out(wildcards):
+    """Take the lock of `dcut run` when jobs are planned that will be run. It gives no file.
+
+    This is an input function because Snakemake does not call a module's `onstart`.
+    """
+    runs = workflow.executor_plugin and not workflow.dryrun and workflow.is_main_process
+    if runs and not IS_LAUNCHED and not LOCKS:
+        try:
+            LOCKS.append(lock_folder(OUT))
+        except InputError as error:
+            refuse(error)
+    return []
 
 
 def users_files(wildcards):
@@ -129,6 +148,11 @@ def minutes_of(stage):
 def written(wildcards):
     """The wildcards of `write_results`, which has none if there is one contrast."""
     return SimpleNamespace(contrast=wildcards.get("contrast", WRITTEN))
+
+
+def for_the_user(path, category, label):
+    """Without `update`, Snakemake would delete whatever is at the path before the job sees it."""
+    return update(report(path, category=category, labels={"item": label}))
 
 
 def provenance(wildcards):

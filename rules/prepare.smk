@@ -4,6 +4,7 @@
 checkpoint prepare_contrast:
     input:
         files=users_files,
+        lock=lock_out,
     output:
         prepared=f"{KEYED}/prepared.npz",
     log:

@@ -1,6 +1,7 @@
 # Needs the contrasts' calls. Makes the files that the user reads.
 
 from dcut.outputs import FIGURE_FOLDER, FIGURES
+from dcut.workflow.folders import CLEARED
 
 FILES = [
     ("report", "report.html", "Full report"),
@@ -12,13 +13,13 @@ FILES = [
 LABELS = {"page": "Index", "text": "Table as text", "workbook": "Table for Excel"}
 STUDY = PLAN.study_files()
 for key in LABELS.keys() & STUDY.keys():
-    STUDY[key] = report(STUDY[key], category="All contrasts", labels={"item": LABELS[key]})
+    STUDY[key] = for_the_user(STUDY[key], "All contrasts", LABELS[key])
 
 
 # First of all: if the run fails, the results that it was to replace must not look like its own.
 rule set_aside_results:
     output:
-        temp(touch(OUT / WORK / "{contrast}" / ".set_aside")),
+        temp(touch(OUT / WORK / "{contrast}" / CLEARED)),
     log:
         f"{LOGS}/set_aside.log",
     priority: 10
@@ -37,11 +38,11 @@ rule write_results:
     input:
         result=lambda w: PLAN.discovery(written(w).contrast),
         prepared=lambda w: PLAN.prepared(written(w).contrast),
-        cleared=OUT / WORK / WRITTEN / ".set_aside",
+        cleared=OUT / WORK / WRITTEN / CLEARED,
     output:
         **(STUDY if IS_LONE else {}),
         **{
-            key: report(f"{OUT / WRITTEN}/{file}", category=WRITTEN, labels={"item": label})
+            key: for_the_user(f"{OUT / WRITTEN}/{file}", WRITTEN, label)
             for key, file, label in FILES
         },
         receipt=PLAN.receipt(WRITTEN),
@@ -63,11 +64,27 @@ rule write_results:
 
 if not IS_LONE:
 
+    rule set_aside_index:
+        output:
+            temp(touch(OUT / WORK / CLEARED)),
+        log:
+            f"{OUT / WORK}/logs/set_aside.log",
+        localrule: True
+        conda:
+            PYTHON_ENV
+        threads: 0
+        params:
+            out=lambda w: str(OUT),
+            options={},
+        script:
+            "../scripts/set_aside_results.py"
+
     rule write_index:
         input:
             results=[PLAN.discovery(name) for name in PLAN.contrasts],
             prepared=[PLAN.prepared(name) for name in PLAN.contrasts],
             linked=[PLAN.receipt(name) for name in PLAN.contrasts],
+            cleared=OUT / WORK / CLEARED,
         output:
             **STUDY,
         log:

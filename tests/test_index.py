@@ -50,7 +50,7 @@ def test_the_index_joins_the_contrasts_and_is_never_stale(browser, tmp_path):
 
     write_study(tmp_path, counts, samples.replace("a", "other"))
     dcut_run(**run, configfile=config, status=2)
-    assert not list(out.glob("*.*[lvx]")) and len(list((out / "previous").iterdir())) == 3
+    assert not list(out.glob("*.*[lvx]")) and len(list(out.glob("previous/[!.]*"))) == 3
 
     write_study(tmp_path, counts, samples)
     dcut_run(**run, treatment="c", name="c")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 from dcut.errors import InputError
-from dcut.outputs import DESIGN_RESULTS, FIGURE_FOLDER, FIGURES, RESULTS
+from dcut.outputs import CONTRAST_FILES, FIGURE_FOLDER, FIGURES, RESULTS
+from dcut.ownership import CHECKSUMS, replacing
 from dcut.workflow import folders, stages
 from reporting import findings_of
 from running import QUICK, small_study
@@ -51,16 +52,18 @@ def test_figures_are_set_aside_and_replaced_but_the_users_own_files_stay(tmp_pat
     folder, own = tmp_path / "c", f"{FIGURE_FOLDER}/mine.pdf"
     (folder / FIGURE_FOLDER).mkdir(parents=True)
     killed = f"{FIGURE_FOLDER}/.ma.pdf.1.partial"
-    for name in (*RESULTS, *DESIGN_RESULTS, own, killed):
-        (folder / name).write_text("old")
+    with replacing(folder, CONTRAST_FILES) as target:
+        for path in (*map(target, CONTRAST_FILES), folder / own, folder / killed):
+            path.write_text("old")
     folders.set_aside(tmp_path, "c")
     assert files_in(folder) == {
         own,
         killed,
-        *(f"previous/{name}" for name in (*RESULTS, *DESIGN_RESULTS)),
+        CHECKSUMS,
+        *(f"previous/{name}" for name in (*CONTRAST_FILES, CHECKSUMS)),
     }
     write(tmp_path, 1)
-    assert files_in(folder) == {own, *RESULTS} and not (folder / "previous").exists()
+    assert files_in(folder) == {own, CHECKSUMS, *RESULTS} and not (folder / "previous").exists()
     assert (folder / FIGURE_FOLDER / "ma.pdf").read_bytes().startswith(b"%PDF")
 
 

@@ -11,6 +11,7 @@ import pytest
 from dcut import interface
 from dcut.options import Options
 from dcut.outputs import FIGURES, RESULTS
+from dcut.ownership import CHECKSUMS
 from dcut.workflow import keywords
 from matplotlib.figure import Figure
 from running import QUICK, assert_same_table, read_results, small_study, write_study
@@ -40,7 +41,7 @@ def test_write_makes_a_contrasts_files_and_spares_all_others(tmp_path):
     result.table.index = result.table.index[::-1]  # what the user does to it changes no file
     page = result.write(str(folder)).read_text("utf-8")
     present = {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
-    assert present == {*RESULTS, "mine.txt"}
+    assert present == {*RESULTS, CHECKSUMS, "mine.txt"}
     table, summary = read_results(folder)
     assert_same_table(table, expected)
     assert summary == json.loads(json.dumps({**result.summary, "diagnostics": result.diagnostics}))

@@ -34,9 +34,13 @@ DESIGN_RESULTS = tuple(
 )
 """Beside them, as far as the design has blocks and covariates."""
 
+CONTRAST_FILES = (*RESULTS, *DESIGN_RESULTS)
+
 INDEX = "index.html"
 JOINT_TABLES = ("dcut_contrasts.tsv", "dcut_contrasts.xlsx")
 """In the output folder itself; the tables only if there are several contrasts."""
+
+STUDY_FILES = (INDEX, *JOINT_TABLES)
 
 SIGNATURE = '<meta name="generator" content="dcut">'
 """Near the start of each page. It tells our index.html from one of the user's."""

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from dcut.diagnostics.findings import Findings, names_column
 from dcut.diagnostics.lists import ranking
 from dcut.errors import InputError
-from dcut.outputs import DESIGN_RESULTS, RESULTS, WORK
+from dcut.outputs import CONTRAST_FILES, WORK
 from dcut.validation import refuse_unknown
 
 if TYPE_CHECKING:
@@ -48,7 +48,8 @@ class Result:
     def write(self, folder: str | os.PathLike[str]) -> Path:
         """Write what the workflow writes for a contrast, and give the path of `report.html`.
 
-        The folder is made if need be. Earlier results in it are replaced, and other files stay.
+        The folder is made if need be. Earlier results in it are replaced, and other files stay. A
+        file in the way that dcut did not write, or that was edited, is renamed with a warning.
         """
         from dcut.report.wording import without_paths
         from dcut.report.writing import writing_contrast
@@ -57,7 +58,7 @@ class Result:
         place = folder.resolve()
         if place.name and (place.parent / WORK / place.name).is_dir():
             raise InputError(f"{folder} holds a workflow's results; choose another folder.")
-        for name in (*RESULTS, *DESIGN_RESULTS):
+        for name in CONTRAST_FILES:
             for path in map(Path, self._inputs):
                 if path.exists() and (folder / name).exists() and path.samefile(folder / name):
                     raise InputError(

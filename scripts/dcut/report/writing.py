@@ -10,7 +10,8 @@ import pandas as pd
 
 from dcut import workbook
 from dcut.diagnostics.findings import Findings
-from dcut.outputs import DESIGN_RESULTS, FIGURE_FOLDER, staged
+from dcut.outputs import CONTRAST_FILES, FIGURE_FOLDER
+from dcut.ownership import replacing
 from dcut.processes import meanwhile
 from dcut.table_text import write_text
 
@@ -24,13 +25,7 @@ def writing_contrast(
 ) -> Iterator[dict[str, "Picture"]]:
     """Write the files, which appear when the block ends. Yields the page's pictures."""
     (folder / FIGURE_FOLDER).mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        written = set()
-
-        def target(name: str) -> Path:
-            written.add(name)
-            return stack.enter_context(staged(folder / name))
-
+    with replacing(folder, CONTRAST_FILES) as target:
         text = json.dumps(findings.summary, indent=2, ensure_ascii=False, allow_nan=False)
         target("summary.json").write_text(text + "\n", "utf-8")
         with writing_table(findings.table, target("results.tsv"), target("results.xlsx"), cores):
@@ -38,8 +33,6 @@ def writing_contrast(
 
             report = target("report.html")
             yield write_report(findings, report, lambda name: target(f"{FIGURE_FOLDER}/{name}.pdf"))
-    for name in set(DESIGN_RESULTS) - written:
-        (folder / name).unlink(missing_ok=True)
 
 
 @contextmanager

@@ -1,28 +1,22 @@
-"""The output folder: nothing partial, nothing stale, and no input overwritten."""
+"""The output folder: one run at a time, nothing stale, and no input overwritten."""
 
-import hashlib
-import json
+import fcntl
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from dcut.errors import InputError
-from dcut.outputs import (
-    DESIGN_RESULTS,
-    FIGURE_FOLDER,
-    INDEX,
-    JOINT_TABLES,
-    RESULTS,
-    SIGNATURE,
-    WORK,
-)
+from dcut.outputs import CONTRAST_FILES, FIGURE_FOLDER, INDEX, SIGNATURE, STUDY_FILES, WORK
+from dcut.ownership import kept_files, move_own, read_checksums, remove_own, sha256
 
 PREVIOUS = "previous"
-CONTRAST_FILES = (*RESULTS, *DESIGN_RESULTS)
-STUDY_FILES = (INDEX, *JOINT_TABLES)
 INDEXED = ".indexed"
 """The suffix of the index's receipt."""
+
+CLEARED = ".set_aside"
+"""Tells Snakemake that the files which a job is to write have been set aside."""
 
 
 def file_digest(path: Path | str) -> str:
@@ -31,10 +25,25 @@ def file_digest(path: Path | str) -> str:
         problem = "is not a regular file" if Path(path).exists() else "does not exist"
         raise InputError(f"{path} {problem}.")
     try:
-        with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return sha256(Path(path))
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def lock_folder(out: Path) -> IO[str]:
+    """Keep other runs out, until the file that this gives is closed or the process ends."""
+    try:
+        (out / WORK).mkdir(parents=True, exist_ok=True)
+        lock = (out / WORK / ".lock").open("w")
+    except OSError as error:
+        raise InputError(f"The results cannot go to {out}: {error.strerror}.") from error
+    with suppress(OSError):  # some cluster file systems have no locks
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            lock.close()
+            raise InputError(f"Another run is writing to {out}.") from None
+    return lock
 
 
 def protect_inputs(inputs: Iterable[Path | str], out: Path, contrasts: Iterable[str]) -> None:
@@ -42,7 +51,8 @@ def protect_inputs(inputs: Iterable[Path | str], out: Path, contrasts: Iterable[
     owned = [out / WORK, *(place / name for place in (out, out / PREVIOUS) for name in STUDY_FILES)]
     for folder in (out / name for name in contrasts):
         owned += [folder / name for name in (*CONTRAST_FILES, PREVIOUS, "logs")]
-        for path in (folder / FIGURE_FOLDER, folder, *folder.parents):
+        inner = [folder / name for name in (FIGURE_FOLDER, PREVIOUS, "logs")]
+        for path in (*inner, out / PREVIOUS, folder, *folder.parents):
             if path.exists() and not path.is_dir():
                 raise InputError(f"The results cannot go to {folder}: {path} is a file.")
     # A link is at risk where it stands, and so is the file it leads to.
@@ -53,12 +63,11 @@ def protect_inputs(inputs: Iterable[Path | str], out: Path, contrasts: Iterable[
                 raise InputError(
                     f"The run would overwrite its input {path}; move it or choose another `out`."
                 )
-    for index in (out / INDEX, out / PREVIOUS / INDEX):
-        if _is_foreign(index):
-            raise InputError(
-                f"The run would overwrite {index}, which dcut has not written; move it or choose "
-                "another `out`."
-            )
+    if _is_foreign(out / INDEX):  # under another name, it would no longer be a site's front page
+        raise InputError(
+            f"The run would overwrite {out / INDEX}, which dcut has not written; move it or choose "
+            "another `out`."
+        )
 
 
 def _unfollowed(path: Path) -> Path:
@@ -79,32 +88,35 @@ def set_aside(out: Path, contrast: str) -> None:
 
     The study's files go too, since they hold its numbers.
     """
-    for receipt in (*(out / WORK / contrast).glob("*.done"), *(out / WORK).glob(f"*{INDEXED}")):
+    for marker in (*(out / WORK / contrast).glob("*.done"), out / WORK / contrast / CLEARED):
+        marker.unlink(missing_ok=True)
+    move_own(out / contrast, CONTRAST_FILES, out / contrast / PREVIOUS)
+    set_aside_index(out)
+
+
+def set_aside_index(out: Path) -> None:
+    """The same for the index and the table of all contrasts."""
+    for receipt in (out / WORK).glob(f"*{INDEXED}"):
         receipt.unlink(missing_ok=True)
-    _move_to_previous(out / contrast, CONTRAST_FILES)
-    with suppress(FileNotFoundError):  # another contrast's job is moving them
-        _move_to_previous(out, JOINT_TABLES if _is_foreign(out / INDEX) else STUDY_FILES)
+    with suppress(FileNotFoundError):  # another job is moving them
+        names = set(STUDY_FILES) - ({INDEX} if _is_foreign(out / INDEX) else set())
+        move_own(out, names, out / PREVIOUS)
 
 
-def _move_to_previous(folder: Path, names: Iterable[str]) -> None:
-    for name in names:
-        if (folder / name).exists():
-            (folder / PREVIOUS / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).replace(folder / PREVIOUS / name)
-
-
-def read_receipt(path: Path) -> dict[str, str] | None:
-    """The SHA-256 of each input of a contrast's results; None if it is missing or damaged."""
-    try:
-        return dict(json.loads(path.read_text("utf-8")))
-    except (OSError, ValueError, TypeError):
-        return None
+def kept_in(out: Path, contrasts: Iterable[str]) -> set[Path]:
+    """Every file that has been renamed to make way for the study's or these contrasts'."""
+    places = {out: STUDY_FILES, **{out / name: CONTRAST_FILES for name in contrasts}}
+    return {
+        path
+        for folder, names in places.items()
+        for path in kept_files(folder, names) | kept_files(folder / PREVIOUS, names)
+    }
 
 
 def outdated(out: Path) -> Iterator[str]:
     """The contrasts in `out` with results from a file that has changed since, or may have."""
     for receipt in list((out / WORK).glob("*/*.done")):
-        inputs = read_receipt(receipt)
+        inputs = read_checksums(receipt)
         if inputs is None or any(
             Path(path).is_file() and file_digest(path) != sha for path, sha in inputs.items()
         ):
@@ -113,12 +125,7 @@ def outdated(out: Path) -> Iterator[str]:
 
 def remove_superseded(folder: Path, work: Path, receipt: Path) -> None:
     """After a contrast has succeeded: remove what was set aside, and other keys' files."""
-    partials = (*folder.glob(".*.partial"), *(folder / FIGURE_FOLDER).glob(".*.partial"))
-    for path in (*(folder / PREVIOUS / name for name in CONTRAST_FILES), *partials):
-        path.unlink(missing_ok=True)
-    for emptied in (folder / PREVIOUS / FIGURE_FOLDER, folder / PREVIOUS):
-        with suppress(OSError):  # absent, or holding files of the user's
-            emptied.rmdir()
+    _tidy(folder, CONTRAST_FILES)
     for path in work.parent.iterdir():
         if path.suffix == ".done" and path != receipt:
             path.unlink()
@@ -128,10 +135,17 @@ def remove_superseded(folder: Path, work: Path, receipt: Path) -> None:
 
 def remove_superseded_index(out: Path, receipt: Path) -> None:
     """After the index has been written: remove what was set aside, and other runs' receipts."""
-    old = [*(out / WORK).glob(f"*{INDEXED}"), *(out / PREVIOUS / name for name in STUDY_FILES)]
-    partials = [path for name in STUDY_FILES for path in out.glob(f".{name}.*.partial")]
-    for path in {*old, *partials} - {receipt}:
-        with suppress(FileNotFoundError, NotADirectoryError):
-            path.unlink()
-    with suppress(OSError):
-        (out / PREVIOUS).rmdir()
+    _tidy(out, STUDY_FILES)
+    for path in {*(out / WORK).glob(f"*{INDEXED}")} - {receipt}:
+        path.unlink()
+
+
+def _tidy(folder: Path, names: tuple[str, ...]) -> None:
+    """Remove the files that were set aside, and those that a killed run had begun."""
+    remove_own(folder / PREVIOUS, names)
+    for path in (folder / name for name in names):
+        for partial in path.parent.glob(f".{path.name}.*.partial"):
+            partial.unlink()
+    for emptied in (folder / PREVIOUS / FIGURE_FOLDER, folder / PREVIOUS):
+        with suppress(OSError):  # absent, or holding files of the user's
+            emptied.rmdir()

@@ -1,13 +1,13 @@
 """`dcut run`: check the input in this process, then run the stages or hand over to Snakemake."""
 
-import fcntl
 import importlib.util
 import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
@@ -17,14 +17,15 @@ from dcut.errors import InputError
 from dcut.inputs.paths import expanded
 from dcut.inputs.reuse import tables_read_once
 from dcut.outputs import WORK, staged
+from dcut.ownership import kept_note
 from dcut.workflow.arguments import Arguments
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings
 from dcut.workflow.direct import run_directly, suits
 from dcut.workflow.failures import RunError, failure, last_words
-from dcut.workflow.folders import outdated, protect_inputs, set_aside
+from dcut.workflow.folders import kept_in, lock_folder, outdated, protect_inputs, set_aside
 from dcut.workflow.job import collect_garbage_seldom, use_one_blas_thread
 from dcut.workflow.plan import LAUNCHED, UNQUOTABLE, Plan, default_engine
-from dcut.workflow.terminal import Screen, print_answer
+from dcut.workflow.terminal import Screen, one_line, print_answer
 
 LOG = f"{WORK}/snakemake.log"
 
@@ -44,7 +45,7 @@ def launch(
         raise InputError(f"On a cluster the path of `out` cannot hold {found[0]!r}: {out}.")
 
     with ExitStack() as stack:
-        lock = cache(lambda: stack.enter_context(_locked(out)))  # makes `out`, so as late as can be
+        lock = cache(lambda: stack.enter_context(lock_folder(out)))  # late, since it makes `out`
         screen = stack.enter_context(Screen(verbose=verbose))
         plan = None
         try:
@@ -66,7 +67,7 @@ def launch(
         for path in last_words(out, plan.contrasts):
             path.unlink()
         log = None if arguments.only_asks else out / LOG
-        with screen.diverted(log) if log else nullcontext():
+        with _naming_kept(out, plan.contrasts), screen.diverted(log) if log else nullcontext():
             if arguments.present or not suits(plan):
                 succeeded = arguments.run(_write_config(out, settings, contrasts), plan.cores())
             else:
@@ -89,7 +90,7 @@ def _run_directly(plan: Plan, out: Path) -> bool:
     return True
 
 
-def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]) -> None:
+def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], object]) -> None:
     """Refuse a contrast's bad input before any job starts and before Snakemake says anything.
 
     What is read here is kept in place of the job `prepare_contrast`.
@@ -138,16 +139,11 @@ def _write_config(out: Path, settings: Settings, contrasts: list[Contrast]) -> P
 
 
 @contextmanager
-def _locked(out: Path) -> Iterator[None]:
+def _naming_kept(out: Path, contrasts: Collection[str]) -> Iterator[None]:
+    """Say which files were renamed in the block. The jobs say so too, but only in their logs."""
+    before = kept_in(out, contrasts)
     try:
-        (out / WORK).mkdir(parents=True, exist_ok=True)
-        lock = (out / WORK / ".lock").open("w")
-    except OSError as error:
-        raise InputError(f"The results cannot go to {out}: {error.strerror}.") from error
-    with lock:
-        with suppress(OSError):  # some cluster file systems have no locks
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(f"Another run is writing to {out}.") from None
         yield
+    finally:
+        if kept := kept_in(out, contrasts) - before:
+            print(one_line(kept_note(kept)), file=sys.stderr)

@@ -22,12 +22,13 @@ from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
 from dcut.options import FILE_OPTIONS, available_cores
 from dcut.outputs import INDEX, JOINT_TABLES, RESULTS, WORK
+from dcut.ownership import is_own, read_checksums
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
 from dcut.workflow.archives import is_whole, read_plain
 from dcut.workflow.chunks import chunk_names, finished_jobs, r_jobs
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings, with_example
-from dcut.workflow.folders import INDEXED, file_digest, protect_inputs, read_receipt
+from dcut.workflow.folders import INDEXED, file_digest, protect_inputs
 from dcut.workflow.shape import SUMMED_CELLS, Shape, guess_shape
 from dcut.workflow.sources import package_digest
 
@@ -193,12 +194,17 @@ class Plan:
         return [str(work / file) for name in jobs for file in chunk_names(name, rows, jobs[name])]
 
     def discard_damaged(self) -> None:
-        """Remove the intermediate files that cannot be read, so that they are made again."""
+        """Remove the intermediate files that cannot be read, so that they are made again.
+
+        So are the results, if the files that programs read are no longer those that were written.
+        """
         for name in self.contrasts:
             for path in Path(self.work(name)).glob("*.npz"):
                 if not is_whole(path):
                     path.unlink(missing_ok=True)
-            if read_receipt(receipt := Path(self.receipt(name))) is None:
+            receipt = Path(self.receipt(name))
+            intact = (is_own(self.out / name, file) for file in ("results.tsv", "summary.json"))
+            if receipt.exists() and (read_checksums(receipt) is None or not all(intact)):
                 receipt.unlink(missing_ok=True)
 
     def _record(self, contrast: str) -> Any:
