@@ -9,7 +9,8 @@ from typing import Any
 
 from dcut.diagnostics.findings import Findings, annotation_of
 from dcut.options import Options
-from dcut.outputs import JOINT_TABLES, staged
+from dcut.outputs import INDEX, JOINT_TABLES, STUDY_FILES, staged
+from dcut.ownership import replacing
 from dcut.workflow.folders import remove_superseded, remove_superseded_index
 from dcut.workflow.store import load, save
 
@@ -49,7 +50,9 @@ def write_results(given: Any, output: Any, provenance: dict[str, Any], cores: in
     folder = Path(output["table"]).parent
     with ExitStack() as stack:
         receipt = stack.enter_context(staged(output["receipt"]))
-        index = output.get("page") and stack.enter_context(staged(output["page"]))
+        index = output.get("page") and stack.enter_context(replacing(folder.parent, STUDY_FILES))(
+            INDEX
+        )
         with writing_contrast(Findings(table, summary, found), folder, cores) as pictures:
             receipt.write_text(json.dumps(provenance["inputs"]), "utf-8")
             if index:
@@ -64,8 +67,6 @@ def write_results(given: Any, output: Any, provenance: dict[str, Any], cores: in
                     write_index(index, summaries, study)
     remove_superseded(folder, Path(given["result"]).parent, Path(output["receipt"]))
     if index:
-        for name in JOINT_TABLES:
-            (folder.parent / name).unlink(missing_ok=True)
         _close_index(output)
     logger.info("%s", headline(summary))
 
@@ -87,15 +88,13 @@ def write_study(given: Any, output: Any, inputs: Mapping[str, Any], cores: int) 
         dict(zip(inputs, given["prepared"], strict=True)),
     )
     with (
-        staged(output["page"]) as page,
-        staged(output["text"]) as text,
-        staged(output["workbook"]) as workbook,
-        writing_table(joint, text, workbook, cores),
+        replacing(Path(output["page"]).parent, STUDY_FILES) as target,
+        writing_table(joint, target(JOINT_TABLES[0]), target(JOINT_TABLES[1]), cores),
     ):
         from dcut.report.index import write_index
 
         study = whole_study(summaries, lambda name: load(prepared[name], "study")[0])
-        write_index(page, summaries, study, overlap(joint, list(inputs)))
+        write_index(target(INDEX), summaries, study, overlap(joint, list(inputs)))
     _close_index(output)
 
 
