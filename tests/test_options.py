@@ -13,8 +13,9 @@ from conftest import ROOT
 from dcut import InputError
 from dcut.options import Options
 from dcut.validation import parse_options
-from dcut.workflow.config import NAME, Settings, read_contrasts
+from dcut.workflow.config import Settings, read_contrasts
 from dcut.workflow.config_text import as_typed, read_config_file
+from dcut.workflow.naming import NAME
 from dcut.workflow.plan import plan_run
 from dcut.workflow.schema import config_schema
 from dcut.workflow.shape import Shape

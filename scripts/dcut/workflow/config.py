@@ -1,6 +1,5 @@
 """A config becomes checked settings and named contrasts."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -9,13 +8,11 @@ from typing import Any
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
 from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options, option
-from dcut.outputs import INDEX, JOINT_TABLES
 from dcut.validation import is_custom, parse_fields, parse_options, refuse_unknown
 from dcut.workflow import ROOT
 from dcut.workflow.config_text import read_config_file
+from dcut.workflow.naming import checked_name, default_name
 
-NAME = r"\w[\w.+-]*"
-LONGEST_NAME = 60  # characters; four bytes each still fit a file system's 255
 TEXT_OPTIONS = (
     "name",
     "condition",
@@ -40,7 +37,9 @@ class Settings:
     )
     out: str = option("results", "Folder for the results.")
     name: str | None = option(
-        None, "Folder of the contrast within `out`; by default <treatment>_vs_<reference>."
+        None,
+        "Folder of the contrast within `out`; by default <treatment>_vs_<reference>, followed by "
+        "any subset and interaction.",
     )
     chunk_size: int | None = option(
         None, "Most labellings in one job; by default chosen by engine and cores.", minimum=1
@@ -154,28 +153,10 @@ def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bo
             files: dict[str, Any] = {key: _input_path(path, module)}
             options = replace(options, **files)
     if name is None:
-        return Contrast(_default_name(options, str(settings.samples)), options)
-    if not re.fullmatch(NAME, name) or len(name) > LONGEST_NAME:
-        raise InputError(
-            f"The contrast name {name!r} cannot be a folder: use up to {LONGEST_NAME} letters, "
-            "digits and _ . + -, starting with a letter or digit."
+        return Contrast(
+            default_name(options, str(settings.samples), expanded(settings.out)), options
         )
-    if name.casefold() in (INDEX, *JOINT_TABLES):
-        raise InputError(f"The contrast name {name!r} is that of a file of the results.")
-    return Contrast(name, options)
-
-
-def _default_name(options: Options, samples: str) -> str:
-    treatment = options.treatment
-    if treatment is None:
-        from dcut.preparation.study import treatment_of
-
-        treatment = treatment_of(samples, options)
-    levels = (treatment, str(options.reference))
-    name = "_vs_".join(
-        re.sub(r"[^\w.+-]+", "_", level)[: LONGEST_NAME // 2 - 2] for level in levels
-    )
-    return re.sub(r"^\W", "_", name)
+    return Contrast(checked_name(name), options)
 
 
 def _located(spec: str) -> str:

@@ -1,0 +1,76 @@
+"""The names of the contrasts' folders: one question's results never replace another's."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+
+from dcut.errors import InputError
+from dcut.options import Options
+from dcut.outputs import STUDY_FILES
+from dcut.ownership import is_own
+from dcut.workflow.folders import PREVIOUS
+
+NAME = r"\w[\w.+-]*"
+LONGEST_NAME = 60  # characters; four bytes each still fit a file system's 255
+
+
+def checked_name(name: str) -> str:
+    """A name that the user gave."""
+    if not re.fullmatch(NAME, name) or len(name) > LONGEST_NAME:
+        raise InputError(
+            f"The contrast name {name!r} cannot be a folder: use up to {LONGEST_NAME} letters, "
+            "digits and _ . + -, starting with a letter or digit."
+        )
+    if name.casefold() in (*STUDY_FILES, PREVIOUS):
+        raise InputError(f"The contrast name {name!r} is that of a file or folder of the results.")
+    return name
+
+
+def default_name(options: Options, samples: str, out: Path) -> str:
+    """Such as `B_vs_A`, with a subset `B_vs_A.day-1+2`, or an interaction `B_vs_A.sex-vs-f`.
+
+    If those two do not read back from the name, it ends in a hash of them.
+    """
+    treatment = options.treatment
+    if treatment is None:
+        from dcut.preparation.study import treatment_of
+
+        treatment = treatment_of(samples, options)
+    levels = {"treatment": treatment, "reference": str(options.reference)}
+    name = re.sub(r"^\W", "_", "_vs_".join(map(_shortened, levels.values())))
+    subset = options.subset or {}
+    parts = [(column, "-", sorted(set(subset[column]))) for column in sorted(subset)]
+    if options.interaction:
+        parts.append((options.interaction, "-vs-", [str(options.interaction_reference)]))
+    name += "".join(f".{column}{link}{'+'.join(chosen)}" for column, link, chosen in parts)
+    words = [word for column, _, chosen in parts for word in (column, *chosen)]
+    if len(name) > LONGEST_NAME or not all(re.fullmatch(r"\w+", word) for word in words):
+        digest = hashlib.sha256(json.dumps([levels, parts]).encode()).hexdigest()[:8]
+        name = f"{_plain(name)[: LONGEST_NAME - len(digest) - 1]}.{digest}"
+    _refuse_other_question(out / name, options.condition, levels)
+    return name
+
+
+def _refuse_other_question(folder: Path, condition: str, levels: dict[str, str]) -> None:
+    """The name holds neither the column, nor every letter of the levels."""
+    for place in (folder, folder / PREVIOUS):
+        if is_own(place, "summary.json"):
+            old = json.loads((place / "summary.json").read_text("utf-8"))
+            if old["condition"].casefold() != condition.casefold() or any(
+                old[key] != level.strip() and _shortened(old[key]) == _shortened(level)
+                for key, level in levels.items()
+            ):
+                raise InputError(
+                    f"{folder} holds another comparison, of {old['treatment']!r} with "
+                    f"{old['reference']!r} in column {old['condition']!r}; choose another `out`, "
+                    f"or give this contrast a `name` ({folder.name} replaces that one)."
+                )
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[^\w.+-]+", "_", text)
+
+
+def _shortened(level: str) -> str:
+    return _plain(level)[: LONGEST_NAME // 2 - 2]
