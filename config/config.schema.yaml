@@ -22,7 +22,8 @@ properties:
     - string
     - 'null'
   name:
-    description: Folder of the contrast within `out`; by default <treatment>_vs_<reference>.
+    description: Folder of the contrast within `out`; by default <treatment>_vs_<reference>, followed
+      by any subset and interaction.
     default: null
     type:
     - string

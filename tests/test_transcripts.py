@@ -178,7 +178,7 @@ def test_the_three_interfaces_agree(data, tmp_path, monkeypatch):
     result = dcut.analyze(None, subset={"day": "01"}, **options)
     assert result.table.index.str.startswith("ENSG").all()
     for out in "ab":
-        table, summary = read_results(tmp_path / out / "IFNg_vs_naive")
+        table, summary = read_results(tmp_path / out / "IFNg_vs_naive.day-01")
         assert_same_table(table, result.table)
         assert (
             sum("only the 6 where" in note or "summed into" in note for note in summary["notes"])

@@ -8,7 +8,8 @@ import yaml
 from dcut.attribute_registry import ATTRIBUTES
 from dcut.options import COLUMNS_OPTIONS, Options
 from dcut.validation import alternatives
-from dcut.workflow.config import LONGEST_NAME, TEXT_OPTIONS, BenchmarkSettings, Settings
+from dcut.workflow.config import TEXT_OPTIONS, BenchmarkSettings, Settings
+from dcut.workflow.naming import LONGEST_NAME
 
 JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
