@@ -169,10 +169,16 @@ properties:
     - none
     - null
   tx2gene:
-    description: File of transcripts and their genes; genes are then tested.
+    description: Table, GTF or GFF3 of transcripts and their genes; genes are then tested.
     default: null
     type:
     - string
+    - 'null'
+  length_scaling:
+    description: Scale a quantifier's counts for transcripts' lengths; false for 3'-tagged libraries.
+    default: true
+    type:
+    - boolean
     - 'null'
   strand:
     description: Column to read from STAR's ReadsPerGene files.
@@ -380,6 +386,8 @@ properties:
           $ref: '#/properties/transform'
         tx2gene:
           $ref: '#/properties/tx2gene'
+        length_scaling:
+          $ref: '#/properties/length_scaling'
         strand:
           $ref: '#/properties/strand'
         duplicates:

@@ -1,5 +1,6 @@
 """Quantifiers' files, against tximport and against counts whose truth is known."""
 
+import gzip
 import subprocess
 
 import dcut
@@ -101,16 +102,125 @@ def test_a_suffix_that_tells_transcripts_apart_is_no_version(tmp_path):
     assert_values(study_of(None, sheet, tx2gene=tmp_path / "map.txt", **AS_READ), EQUAL_GENES)
 
 
-def test_genes_of_rsem_are_scaled_for_their_lengths(tmp_path):
+RSEM_GENES = """
+files <- setNames(nm = commandArgs(TRUE))
+found <- tximport::tximport(files, "rsem", txIn = FALSE, countsFromAbundance = "lengthScaledTPM")
+write.csv(found$counts, "genes.csv")
+"""
+
+
+def test_genes_of_rsem_are_left_as_tximport_leaves_them(needs_r, tmp_path):
     for number, sample in enumerate(IDS):
         length, molecules = (1000 if number < 3 else 3000), (number + 1) / 10
         rows = [["G", 0, length, 5e5, molecules * length], ["H", 0, 2000, 5e5, molecules * 2000]]
         frame = pd.DataFrame(rows, columns=TITLES["RSEM genes"])
         frame.insert(1, "transcript_id(s)", ["s,l", "h"])
+        frame = frame[[*frame.columns[:4], "expected_count", "TPM"]].assign(FPKM=1)
         frame.to_csv(tmp_path / sample, sep="\t", index=False)
+    (tmp_path / "reference.R").write_text(RSEM_GENES)
+    subprocess.run(["Rscript", "reference.R", *IDS], cwd=tmp_path, check=True)
     study = study_of(None, SHEET.assign(file=[tmp_path / sample for sample in IDS]), **AS_READ)
-    assert_values(study, EQUAL_GENES)
-    assert noted(study, "lengthScaledTPM") and not noted(study, "transcripts, not genes")
+    assert_values(study, pd.read_csv(tmp_path / "genes.csv", index_col=0).round())
+    assert not noted(study, "lengthScaledTPM") and not noted(study, "transcripts, not genes")
+
+
+def test_tagged_libraries_keep_their_counts(tmp_path):
+    (tmp_path / "map.txt").write_text(MAPS["no header"])
+    sheet, options = quantified(tmp_path), {"length_scaling": "false", **AS_READ}
+    reads = [[100, 200, 300, 1200, 1500, 1800], [200, 400, 600, 800, 1000, 1200]]
+    study = study_of(None, sheet, tx2gene=tmp_path / "map.txt", **options)
+    assert_values(study, pd.DataFrame(reads, ["G", "H"], IDS))
+    assert not noted(study, "length")
+    assert frame_of(study_of(None, sheet, **options)).loc["h.1"].tolist() == reads[1]
+
+
+ROWS = np.arange(300)
+FACTS = pd.DataFrame(
+    {
+        "tx": [f"t{row}" for row in ROWS],
+        "gene": [f"AT1G{row // 3:05}" for row in ROWS],
+        "ensembl": [f"ENSG{row // 3:011}" for row in ROWS],
+        "entrez": 7000 + ROWS // 3,
+        "symbol": [f"SYM{row // 3}" if row % 30 > 2 else "" for row in ROWS],
+        "version": ROWS % 12 + 1,
+        "biotype": np.where(ROWS % 7, "protein_coding", "lncRNA"),
+        "chromosome": [f"chr{row // 30}" for row in ROWS],
+        "name": [f"SYM{row // 3}-20{row % 3}" for row in ROWS],
+        "length": 500 + ROWS % 200,
+    }
+)
+OF_TRANSCRIPTS = counts_of(300).set_axis(FACTS["tx"])
+
+
+def by_map(folder, columns, header):
+    FACTS[columns.split()].to_csv(folder / "map.tsv", sep="\t", index=False, header=header)
+    return study_of(OF_TRANSCRIPTS, tx2gene=folder / "map.tsv", **AS_READ)
+
+
+def summed_by(column):
+    return OF_TRANSCRIPTS.groupby(FACTS[column].astype(str).to_numpy()).sum()
+
+
+@pytest.mark.parametrize(
+    ("columns", "header", "genes", "named"),
+    [
+        ("tx version ensembl symbol", ["id", "v", "ens_gene", "ext_gene"], "ensembl", "'ens_gene'"),
+        ("tx biotype gene", ["ID", "Gene type", "Gene stable ID version"], "gene", "ID version'"),
+        ("tx version gene", ["ID", "Gene version", "Gene name"], "gene", "'Gene name'"),
+        ("tx length entrez", ["ID", "Transcript length", "NCBI"], "entrez", "column 3"),
+        ("tx symbol ensembl", False, "ensembl", "column 3"),
+        ("tx version biotype chromosome name length symbol gene", False, "gene", "column 8"),
+        ("entrez tx version", False, "entrez", "column 1 ('7000'"),
+    ],
+)
+def test_the_genes_are_found_wherever_they_are(tmp_path, columns, header, genes, named):
+    study = by_map(tmp_path, columns, header)
+    assert_values(study, summed_by(genes))
+    assert noted(study, "100 genes", named)
+
+
+@pytest.mark.parametrize("others", ["version", "biotype", "chromosome", "name", "length entrez"])
+def test_a_map_without_clear_genes_is_refused(tmp_path, others):
+    with pytest.raises(InputError, match=r"no column that clearly holds genes.*'gene_id'"):
+        by_map(tmp_path, f"tx {others}", False)
+
+
+def test_a_map_that_loses_most_reads_is_refused(tmp_path):
+    FACTS[["tx", "gene"]].iloc[:100].to_csv(tmp_path / "map.csv", index=False)
+    lost = OF_TRANSCRIPTS.iloc[100:].sum().sum() / OF_TRANSCRIPTS.sum().sum()
+    with pytest.raises(InputError, match=f"{lost:.0%} of the reads .* no gene .*'t100'"):
+        study_of(OF_TRANSCRIPTS, tx2gene=tmp_path / "map.csv")
+
+
+ANNOTATIONS = {
+    "GTF": {
+        "gene": 'gene_id "{g}"; transcript_id "";',
+        "exon": 'ref_gene_id "x"; gene_id "{g}"; note "a, b"; transcript_id "{t}.4";',
+    },
+    "GTF without quotes": {"exon": "transcript_id {t}; gene_id {g}"},
+    "GFF3": {"gene": "ID={g}", "mRNA": "ID={t};Parent={g}", "exon": "ID=e{t};Parent={t}"},
+    "GFF3 of Ensembl": {
+        "mRNA": "ID=transcript:{t};Parent=gene:{g};transcript_id={t}",
+        "gene": "ID=gene:{g};description=a gene%3B or two;gene_id={g}",
+    },
+    "GFF3 of NCBI": {
+        "gene": "ID=gene-{g};gene={g}",
+        "mRNA": "ID=rna-{t};Parent=gene-{g};gene={g};transcript_id={t}",
+        "exon": "ID=exon-{t}-1;Parent=rna-{t};gene={g};transcript_id={t}",
+    },
+}
+
+
+@pytest.mark.parametrize("form", ANNOTATIONS)
+def test_an_annotation_is_a_map(tmp_path, form):
+    lines = [
+        f"1\tmade\t{kind}\t1\t90\t.\t+\t.\t{attributes.format(t=transcript, g=gene)}\n"
+        for transcript, gene in zip(FACTS["tx"], FACTS["gene"], strict=True)
+        for kind, attributes in ANNOTATIONS[form].items()
+    ]
+    path = tmp_path / "annotation.gz"
+    path.write_bytes(gzip.compress("".join(["##made up\n", *lines, "##FASTA\n>1\nAC\n"]).encode()))
+    assert_values(study_of(OF_TRANSCRIPTS, tx2gene=path, **AS_READ), summed_by("gene"))
 
 
 def test_a_table_of_transcripts(tmp_path):

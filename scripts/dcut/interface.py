@@ -29,6 +29,7 @@ def analyze(
     data_type: Literal["counts", "continuous"] = "counts",
     transform: Literal["auto", "log2", "none"] = "auto",
     tx2gene: str | PathLike[str] | None = None,
+    length_scaling: bool = True,
     strand: Literal["unstranded", "forward", "reverse"] | None = None,
     duplicates: Literal["refuse", "sum"] = "refuse",
     missing: Literal["filter", "mean"] = "filter",
@@ -87,7 +88,9 @@ def analyze(
         Continuous data: `log2` tests logarithms and takes 0 as missing; `auto` does so for
         intensities.
     tx2gene
-        File of transcripts and their genes; genes are then tested.
+        Table, GTF or GFF3 of transcripts and their genes; genes are then tested.
+    length_scaling
+        Scale a quantifier's counts for transcripts' lengths; false for 3'-tagged libraries.
     strand
         Column to read from STAR's ReadsPerGene files.
     duplicates

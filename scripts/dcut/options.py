@@ -58,7 +58,10 @@ class Options:
         "intensities.",
     )
     tx2gene: str | None = option(
-        None, "File of transcripts and their genes; genes are then tested."
+        None, "Table, GTF or GFF3 of transcripts and their genes; genes are then tested."
+    )
+    length_scaling: bool = option(
+        True, "Scale a quantifier's counts for transcripts' lengths; false for 3'-tagged libraries."
     )
     strand: Literal["unstranded", "forward", "reverse"] | None = option(
         None, "Column to read from STAR's ReadsPerGene files."

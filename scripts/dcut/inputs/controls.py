@@ -10,10 +10,10 @@ from dcut.arrays import Bools
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.documents import Document, documents
+from dcut.inputs.gene_map import VERSION
 from dcut.inputs.layout import headless_layout, is_comment, split
 from dcut.inputs.names import listing
 from dcut.inputs.table import Table
-from dcut.inputs.transcripts import VERSION
 
 
 def read_controls(path: str, table: Table) -> tuple[Bools, list[str]]:
