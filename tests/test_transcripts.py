@@ -11,7 +11,7 @@ import yaml
 from dcut import InputError
 from dcut.inputs.reading import read_table
 from dcut.inputs.sheet import Selection
-from dcut.inputs.sheet_reading import read_sheet
+from dcut.inputs.sheet_reading import with_sheet
 from dcut.validation import parse_options
 from dcut.workflow.plan import plan_run
 from running import QUICK, assert_same_table, dcut_run, read_results, snakemake
@@ -43,7 +43,7 @@ def test_counts_equal_tximport_before_rounding(data, needs_r, tmp_path):
     subprocess.run(["Rscript", "reference.R", folder], cwd=tmp_path, check=True)
     for level, tx2gene in (("genes", tmp_path / "tx2gene.tsv"), ("transcripts", None)):
         options = parse_options({"reference": "naive", "tx2gene": tx2gene})
-        sheet = read_sheet(folder / "samples.tsv", options)
+        sheet = with_sheet(None, folder / "samples.tsv", options, lambda sheet: sheet)
         table = read_table(None, sheet, Selection(needed=sheet.ids, listed=sheet.ids), options)
         expected = pd.read_csv(tmp_path / f"{level}.csv", index_col=0)
         assert sorted(table.ids) == sorted(expected.index)

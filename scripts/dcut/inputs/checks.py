@@ -8,17 +8,24 @@ from dcut.arrays import Bools
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.feature_ids import without_summaries
+from dcut.inputs.id_columns import with_regions, with_unique_column
 from dcut.inputs.kinds import counts_advice
 from dcut.inputs.names import listing
 from dcut.inputs.table import Table
 from dcut.options import Options
 
 
-def clean_rows(table: Table, options: Options) -> Table:
-    """The table without summary rows, and with an id and valid values in every other."""
+def clean_rows(table: Table, options: Options, *, whole: bool = True) -> Table:
+    """The table without summary rows, and with an id and valid values in every other.
+
+    Only a `whole` table can be named by another column: one sample's file must agree with the rest.
+    """
     table = without_summaries(table)
     if not len(table.ids):
         raise InputError(f"{table.source} is an empty table: it has no features.")
+    table = with_regions(table)
+    if whole and options.duplicates != "sum":
+        table = with_unique_column(table)
     unnamed = table.ids == ""
     if unnamed.any():
         raise InputError(f"{table.place(table.rows[unnamed][0])} has no feature id.")

@@ -8,6 +8,7 @@ import pandas as pd
 
 from dcut.errors import InputError
 from dcut.inputs import limits
+from dcut.inputs.id_columns import may_name_features
 from dcut.inputs.layout import Layout
 from dcut.inputs.numerals import NumberStyle, number_style
 from dcut.inputs.rows import Batch, batches
@@ -44,6 +45,7 @@ def read_columns(
     cells = seen[list(columns.values())].to_numpy().ravel()
     style = number_style(cells, layout.separator, counts, layout.document.name)
     textual = _text_columns(seen, others, style)
+    textual |= {i for i in others if may_name_features(layout.titles[i], layout.titles[id_column])}
     while True:
         numeric = [column for column in others if column not in textual]
         outcome = _read(layout, id_column, columns, sorted(textual), numeric, style)
@@ -84,6 +86,7 @@ def _read(
     return Table(
         source=document.name,
         ids=np.concatenate(parts[id_column]),
+        id_title=layout.titles[id_column],
         samples=list(columns),
         values=np.concatenate(values),
         rows=np.concatenate(rows),

@@ -34,6 +34,8 @@ DATE = re.compile(
 )
 DAY_NUMBERS = range(36_526, 55_000)  # how a spreadsheet stores the dates from 2000 to 2050
 RARE = 0.05
+FEW_CLASSES = 100  # fewer different ids, with over CLASS_SIZE rows each, are not features
+CLASS_SIZE = 10
 
 
 def without_summaries(table: Table) -> Table:
@@ -59,6 +61,12 @@ def refuse_repeats(table: Table, options: Options) -> None:
             f"id {listing(dates, 3)} looks like a gene name that a spreadsheet made a date. Such "
             "rows are different genes (MARC1 and MARCH1 both become 1-Mar); restore their names, "
             "or use the file as it was before it was opened."
+        )
+    if len(distinct := pd.unique(table.ids)) < min(FEW_CLASSES, len(table.ids) / CLASS_SIZE):
+        raise InputError(
+            f"{table.source}: the {len(table.ids):,} rows have only {len(distinct)} different ids "
+            f"({listing(distinct, 3)}), which look like chromosomes or classes, not features. Put "
+            "a column with each row's own id first, or title those of regions chr, start and end."
         )
     if options.duplicates != "sum":
         raise InputError(

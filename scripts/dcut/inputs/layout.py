@@ -1,6 +1,7 @@
 """Where the header of a document is, and what separates its cells."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from dcut.inputs.numerals import looks_numeric
 
 ROWS_COMPARED = 20
 FEWEST_SAMPLES = 4
+QUOTED = re.compile(r"#? ?'(.*)'")
 
 Marks = Callable[[list[str]], int]
 """Counts the cells of a line that show it to be the header."""
@@ -92,7 +94,7 @@ def _candidates(document: Document, marks: Marks) -> Iterator[tuple[tuple[int, .
                 continue  # such spaces lie within cells, as in 'LFQ intensity A1'
             if separator not in line + "".join(below[:1]) and separator != document.separators[0]:
                 continue
-            titles = split(line, separator)
+            titles = _unquoted(split(line, separator))
             width = len(trimmed(titles))
             next_width = len(split(below[0], separator)) if below else width
             fits = next_width > max(1, width / 2) and (width > 1 or next_width == 2)
@@ -102,6 +104,14 @@ def _candidates(document: Document, marks: Marks) -> Iterator[tuple[tuple[int, .
             # Without marks, a title in words must not pass for a space-separated header.
             rank = (count > 0 and fits, count, tabular, tabular and separator != " ")
             yield rank, Layout(document, separator, number, titles)
+
+
+def _unquoted(titles: list[str]) -> list[str]:
+    """deepTools writes #'chr', 'start', 'end' and the samples in single quotes."""
+    found = [QUOTED.fullmatch(title) for title in trimmed(titles)]
+    if len(found) < 2 or not all(found):
+        return titles
+    return [*(match[1] for match in found if match), *titles[len(found) :]]
 
 
 def _preamble_length(head: list[tuple[int, str]], separators: Iterable[str]) -> int:

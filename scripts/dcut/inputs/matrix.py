@@ -1,6 +1,6 @@
 """One table of features × samples: a file or a DataFrame."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +9,13 @@ import pandas as pd
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.delimited import first_batch, read_columns
+from dcut.inputs.id_columns import CHROMOSOME, may_name_features
 from dcut.inputs.layout import find_layout
 from dcut.inputs.names import (
     ID_TITLE,
     UNTITLED,
     are_row_numbers,
+    as_text,
     listing,
     match_samples,
     suggestion,
@@ -36,6 +38,15 @@ def read_matrix(source: object, selection: Selection, counts: bool) -> Table:
     return _from_file(source, selection, counts)
 
 
+def header_naming(source: object, names: Collection[str]) -> list[str]:
+    """The titles of a table whose samples have some of these names."""
+    if isinstance(source, pd.DataFrame):
+        return list(texts(source.columns))
+    if not isinstance(source, Path | str):
+        return []
+    return find_layout(source, lambda cells: len(match_samples(list(names), cells)))[0].titles
+
+
 def _from_file(path: Path | str, selection: Selection, counts: bool) -> Table:
     layout, notes = find_layout(path, lambda cells: len(match_samples(selection.listed, cells)))
     name, titles = layout.document.name, layout.titles
@@ -56,9 +67,15 @@ def _from_frame(frame: pd.DataFrame, name: str, selection: Selection) -> Table:
     style = NumberStyle()
     textual = [column for column in others if to_numbers(frame.iloc[:, column], style)[1].any()]
     unindexed = frame.index.name is None and frame.index.dtype.kind == "i"
-    worded = 0 in textual and (UNTITLED.match(titles[0]) or frame.iloc[:, 0].is_unique)
-    if unindexed and 0 in others and (worded or ID_TITLE.fullmatch(titles[0])):  # no index_col
-        ids, others = texts(frame.iloc[:, 0]), others[1:]
+    # Other whole numbers may be ids themselves, beside a column of symbols that repeat.
+    rivals = textual if are_row_numbers(list(ids[:ROWS_SHOWN])) else [0]
+    unique = (frame.iloc[:, column].is_unique for column in rivals)
+    worded = 0 in textual and (UNTITLED.match(titles[0]) or any(unique))
+    titled = ID_TITLE.fullmatch(titles[0]) or CHROMOSOME.fullmatch(titles[0])
+    id_title = as_text(frame.index.name)
+    if unindexed and 0 in others and (worded or titled):  # no index_col
+        ids, id_title, others = texts(frame.iloc[:, 0]), titles[0], others[1:]
+    textual += [column for column in others if may_name_features(titles[column], id_title)]
 
     def place(row: int) -> str:
         return f"{name}, row {row}"
@@ -66,6 +83,7 @@ def _from_frame(frame: pd.DataFrame, name: str, selection: Selection) -> Table:
     return Table(
         source=name,
         ids=ids,
+        id_title=id_title,
         samples=list(columns),
         values=sample_values(frame, columns, ids, style, lambda row: place(row + 1)),
         rows=np.arange(1, len(frame) + 1, dtype=np.int64),

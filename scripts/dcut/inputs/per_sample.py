@@ -15,6 +15,7 @@ from dcut.inputs.checks import clean_rows
 from dcut.inputs.delimited import first_batch, read_columns
 from dcut.inputs.documents import Document, documents
 from dcut.inputs.feature_ids import SUMMARY_ROW, refuse_repeats, with_unique_ids
+from dcut.inputs.id_columns import is_position
 from dcut.inputs.layout import Layout, is_comment, split, trimmed
 from dcut.inputs.names import ALIGNMENT, ID_TITLE, columns_named, listing, match_samples
 from dcut.inputs.numerals import MISSING, looks_numeric
@@ -59,7 +60,7 @@ def read_sample_files(sheet: Sheet, selection: Selection, options: Options) -> T
             raise InputError(f"{sheet.name}: samples {owner!r} and {sample!r} both name {name!r}.")
         table, of_genes = _read_file(path, sample, options)
         complete = complete or _lists_every_feature(table)
-        table = clean_rows(table, options)
+        table = clean_rows(table, options, whole=False)
         refuse_repeats(table, options)
         limits.check_size(table.source, len(table.ids), len(samples))
         if tables and np.array_equal(table.ids, tables[0].ids):
@@ -144,6 +145,11 @@ def _lists_every_feature(table: Table) -> bool:
 
 def _read_file(path: Path, sample: str, options: Options) -> tuple[Table, bool]:
     """The sample's column, then any TPM and lengths; and whether those are a gene's."""
+    if ".rcc" in map(str.lower, path.suffixes):
+        raise InputError(
+            f"{path} is a NanoString RCC file, which is not read; export the raw counts of all "
+            "samples as one table, and give that as counts."
+        )
     layout = next(filter(None, map(_layout, documents(path))), None)
     if layout is None:
         raise InputError(f"{path}, the file of sample {sample!r}, has no rows of ids and numbers.")
@@ -155,14 +161,15 @@ def _read_file(path: Path, sample: str, options: Options) -> tuple[Table, bool]:
     titled = [column for column in used if ID_TITLE.fullmatch(layout.titles[column])]
     id_column = titled[0] if titled and used[0] in numeric else used[0]
     rest = [column for column in used if column != id_column]
-    numeric = [column for column in numeric if column != id_column]
+    id_title = layout.titles[id_column]
+    numeric = [i for i in numeric if i in rest and not is_position(layout.titles[i], id_title)]
     counts = options.data_type == "counts"
     columns = counts and _quantifier_columns(layout.titles, sample)
     columns = columns or {sample: _value_column(layout, numeric, sample, options)}
     # Only a header can say what a further column of text is.
     others = [other for other in rest if other not in numeric and layout.titles[other]]
     table = read_columns(batch, id_column, columns, others, counts)[0]
-    of_genes = layout.titles[id_column].casefold() == "gene_id" or GENES_FILE.search(path.name)
+    of_genes = id_title.casefold() == "gene_id" or GENES_FILE.search(path.name)
     return table.noting(*layout.document.notes), bool(of_genes)
 
 

@@ -15,7 +15,7 @@ from dcut.inputs.matrix import read_matrix
 from dcut.inputs.per_sample import read_sample_files
 from dcut.inputs.reuse import reused
 from dcut.inputs.sheet import Selection, Sheet
-from dcut.inputs.sheet_reading import Source, read_sheet
+from dcut.inputs.sheet_reading import Source, with_sheet
 from dcut.inputs.sums import summed_table
 from dcut.inputs.table import Table
 from dcut.options import Options
@@ -41,9 +41,18 @@ def read_inputs(
         if not is_anndata(counts):
             raise InputError("Give samples, the sample sheet; only an AnnData brings its own.")
         samples = counts
-    sheet = read_sheet(samples, options)
-    selection = select(sheet)
+    sheet, table = with_sheet(
+        counts, samples, options, lambda x: (x, _table(counts, samples, x, select(x), options))
+    )
+    if options.controls:
+        controls, notes = read_controls(options.controls, table)
+        table = replace(table, controls=controls).noting(*notes)
+    return sheet, table
 
+
+def _table(
+    counts: Source | None, samples: Source, sheet: Sheet, selection: Selection, options: Options
+) -> Table:
     def read() -> Table:
         return check_values(read_table(counts, sheet, selection, options), options)
 
@@ -55,10 +64,7 @@ def read_inputs(
     except MemoryError as error:
         name = counts if isinstance(counts, Path | str) else "the table"
         raise MemoryError(f"There is not enough memory to read {name}.") from error
-    if options.controls:
-        controls, notes = read_controls(options.controls, table)
-        table = replace(table, controls=controls).noting(*notes)
-    return sheet, table
+    return table
 
 
 def read_table(

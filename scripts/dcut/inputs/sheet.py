@@ -1,7 +1,7 @@
 """The sample sheet: one row of text per sample."""
 
 import unicodedata
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from pathlib import Path
@@ -33,6 +33,20 @@ class Selection:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Cells:
+    """A sheet whose ids are not chosen yet, unless by an `index`. `place` describes a row."""
+
+    name: str
+    titles: list[str]
+    columns: list[pd.Series]
+    place: Callable[[int], str]
+    folder: Path = Path()
+    separator: str = "\t"
+    index: int | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Sheet:
     """`columns` holds the cells under each of the `titles`; files are relative to `folder`.
 
@@ -45,6 +59,7 @@ class Sheet:
     titles: list[str]
     columns: list[pd.Series]
     folder: Path
+    separator: str
     left_out: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

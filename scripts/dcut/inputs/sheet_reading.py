@@ -1,10 +1,10 @@
 """A file, a DataFrame or an AnnData's `obs` becomes a sample sheet."""
 
-import re
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import pandas as pd
 
@@ -12,9 +12,11 @@ from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.h5ad import AnnData, is_anndata, opened
 from dcut.inputs.layout import Layout, find_layout, headless_layout, split
+from dcut.inputs.matrix import header_naming
 from dcut.inputs.names import UNTITLED, as_text, columns_named
 from dcut.inputs.rows import batches
-from dcut.inputs.sheet import FILE_COLUMN, Sheet
+from dcut.inputs.sample_ids import matching_column, named_ids, refuse_runs, sheet_by, usual_column
+from dcut.inputs.sheet import FILE_COLUMN, Cells, Sheet
 from dcut.inputs.subset import subset_sheet
 from dcut.inputs.sums import summed_sheet
 from dcut.inputs.table import texts
@@ -23,40 +25,49 @@ from dcut.options import Options
 Source = pd.DataFrame | AnnData | Path | str
 
 FEWEST_SAMPLES = 4
-ROW_NUMBER = re.compile(r"0|[1-9]\d*")
-SAMPLE_TITLES = [
-    re.compile(rf"#? ?{title}", re.IGNORECASE)
-    for title in ("sample", "sample[ ._-]?id", "sample[ ._-]?name")
-]
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cells:
-    """A sheet whose ids are not chosen yet, unless by an `index`. `place` describes a row."""
+def with_sheet(
+    counts: Source | None, samples: Source, options: Options, use: Callable[[Sheet], T]
+) -> T:
+    """`use` the sheet, with one row for each sample that is left after `subset` and `sum_by`.
 
-    name: str
-    titles: list[str]
-    columns: list[pd.Series]
-    place: Callable[[int], str]
-    folder: Path = Path()
-    index: int | None = None
-    notes: list[str] = field(default_factory=list)
+    If that is refused and the usual ids name no column of `counts`, the ids are those that do. So
+    the table is not opened for a sheet that is fine as it is.
+    """
+    cells = _read(samples, options.condition, options)
+    usual = usual_column(cells, options.sum_by)
+    try:
+        return use(_samples(sheet_by(cells, usual, options, files=counts is None), options))
+    except InputError:
+        header = [] if counts is samples else _header(counts, cells)
+        if not header or (column := matching_column(cells, usual, header)) is None:
+            raise
+    note = f"The samples are named by column {cells.titles[column]!r}, which matches the table."
+    sheet = sheet_by(replace(cells, notes=[*cells.notes, note]), column, options, files=False)
+    sheet = _samples(sheet, options)
+    if options.sum_by is None:
+        refuse_runs(sheet, options)
+    return use(sheet)
 
 
-def read_sheet(source: Source, options: Options) -> Sheet:
-    """Read a sheet, with one row for each sample that is left after `subset` and `sum_by`."""
-    cells = _read(source, options.condition, options)
-    sheet = Sheet(
-        name=cells.name,
-        ids=_checked_ids(cells, _id_column(cells, options.sum_by)),
-        titles=cells.titles,
-        columns=cells.columns,
-        folder=cells.folder,
-        notes=cells.notes,
-    )
+def _samples(sheet: Sheet, options: Options) -> Sheet:
     if options.subset:
         sheet = subset_sheet(sheet, options.subset)
     return sheet if options.sum_by is None else summed_sheet(sheet, options.sum_by, options)
+
+
+def _header(counts: Source | None, cells: Cells) -> list[str]:
+    """The titles of the table's columns; none if it cannot be read."""
+    try:
+        if is_anndata(counts):
+            with opened(counts) as contents:
+                return list(texts(contents.obs.index))
+        return header_naming(counts, {x for column in cells.columns for x in texts(column)} - {""})
+    except InputError:
+        return []
 
 
 def sample_files(samples: Path | str) -> list[Path]:
@@ -94,7 +105,7 @@ def _summed(options: Options | None) -> bool:
 
 
 def _marks(cells: list[str], marker: str) -> int:
-    return 2 * bool(columns_named(marker, cells)) + (_named_ids(cells) is not None)
+    return 2 * bool(columns_named(marker, cells)) + (named_ids(cells) is not None)
 
 
 def _is_header(layout: Layout, marker: str) -> bool:
@@ -104,7 +115,7 @@ def _is_header(layout: Layout, marker: str) -> bool:
         return bool(columns_named(marker, titles))
     above = [line for number, line in layout.document.head if number < layout.header]
     widths = [sum(map(bool, split(line, layout.separator))) for line in above]
-    under_ids = _named_ids(titles) is None and max(widths, default=0) >= len(titles) - 1
+    under_ids = named_ids(titles) is None and max(widths, default=0) >= len(titles) - 1
     return not under_ids and len(set(titles)) > 0.75 * len(titles)
 
 
@@ -123,6 +134,7 @@ def _from_layout(layout: Layout, summed: bool) -> Cells:
         columns=[cells for _, cells in pd.concat(frames, ignore_index=True).items()],
         place=lambda row: document.place(numbers[row]),
         folder=document.path.parent,
+        separator=layout.separator,
     )
 
 
@@ -134,7 +146,7 @@ def _from_frame(frame: pd.DataFrame, name: str, marker: str, options: Options | 
     columns = [frame.index.to_series(), *(cells for _, cells in frame.items())]
     numbered = frame.index.name is None and frame.index.dtype.kind == "i"
     # Untitled whole numbers are the ids only if no column can be.
-    if numbered and len(titles) > 1 and (_named_ids(titles) or _could_be_ids(columns[1])):
+    if numbered and len(titles) > 1 and (named_ids(titles) or _could_be_ids(columns[1])):
         titles, columns = titles[1:], columns[1:]
         index = None
     else:
@@ -195,7 +207,7 @@ def _without_header(grid: Cells, options: Options) -> Cells | None:
     """The sheet, if its first row is a sample too: it has the reference, or a value that recurs."""
     top = [cells.iloc[0] for cells in grid.columns]
     recurs = (x and (cells == x).sum() > 1 for x, cells in zip(top, grid.columns, strict=True))
-    if _named_ids(top) is not None or not (str(options.reference) in top or any(recurs)):
+    if named_ids(top) is not None or not (str(options.reference) in top or any(recurs)):
         return None
     ids = [cells for cells in grid.columns if cells.is_unique]
     groups = [cells for cells in grid.columns if not cells.is_unique]
@@ -211,44 +223,3 @@ def _without_header(grid: Cells, options: Options) -> Cells | None:
         f"'sample', and the one that starts with {groups[0].iloc[0]!r} as {options.condition!r}."
     )
     return replace(grid, titles=["sample", options.condition], columns=ids + groups, notes=[note])
-
-
-def _named_ids(titles: list[str]) -> int | None:
-    found = (i for wanted in SAMPLE_TITLES for i, t in enumerate(titles) if wanted.fullmatch(t))
-    return next(found, None)
-
-
-def _id_column(cells: Cells, sum_by: str | None) -> int:
-    """R's row names if there are any, else the column `sample`, else the first column.
-
-    Row numbers are not names, even with the gaps and the order left by selecting and sorting rows.
-    Where lanes repeat their sample's id, the first column that tells them apart takes its place.
-    """
-    if cells.index is not None:
-        return cells.index
-    titles, columns = cells.titles, cells.columns
-    first = next((i for i, column in enumerate(columns) if any(texts(column))), 0)
-    numbering = not titles[first] and all(map(ROW_NUMBER.fullmatch, texts(columns[first])))
-    named = _named_ids(titles)
-    chosen = first if (not titles[first] and not numbering) or named is None else named
-    if sum_by is None or chosen not in columns_named(sum_by, titles):
-        return chosen
-    others = [*columns_named(FILE_COLUMN, titles), *range(first + numbering, len(titles))]
-    return next((i for i in (chosen, *others) if columns[i].is_unique), chosen)
-
-
-def _checked_ids(cells: Cells, column: int) -> list[str]:
-    ids = list(texts(cells.columns[column]))
-    if not ids:
-        raise InputError(f"{cells.name} lists no samples.")
-    seen = set()
-    for row, sample in enumerate(ids):
-        if not sample:
-            raise InputError(f"{cells.place(row)} has no sample id.")
-        if sample in seen:
-            raise InputError(
-                f"{cells.place(row)}: duplicate sample id {sample!r}; if these rows are lanes of "
-                "one library, give each its own id or file, and set sum_by."
-            )
-        seen.add(sample)
-    return ids

@@ -81,6 +81,7 @@ def summed_sheet(sheet: Sheet, sum_by: str, options: Options) -> SummedSheet:
         titles=sheet.titles,
         columns=[],
         folder=sheet.folder,
+        separator=sheet.separator,
         notes=[*sheet.notes, note],
         rows=sheet,
         members=dict(members),

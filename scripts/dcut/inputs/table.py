@@ -23,6 +23,8 @@ class Table:
     ----------
     source
         What messages call the table.
+    id_title
+        The title of the column of `ids`.
     values
         NaN where a value is missing.
     annotation
@@ -35,6 +37,7 @@ class Table:
 
     source: str
     ids: Texts
+    id_title: str = ""
     samples: list[str]
     values: Floats
     rows: Ints

@@ -14,7 +14,7 @@ from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.inputs.reading import Source, read_inputs
 from dcut.inputs.sheet import Selection, Sheet
-from dcut.inputs.sheet_reading import read_sheet
+from dcut.inputs.sheet_reading import with_sheet
 from dcut.inputs.table import Table, Texts
 from dcut.options import Options
 from dcut.preparation.contrast import choose_contrast
@@ -124,9 +124,10 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
     )
 
 
-def treatment_of(samples: Source, options: Options) -> str:
-    """The contrast's treatment level. Checks the design, and reads only the sample sheet."""
-    return choose_contrast(read_sheet(samples, options), options).model.treatment
+def treatment_of(samples: Source, options: Options, counts: Source | None = None) -> str:
+    """The contrast's treatment level. Checks the design, and reads at most the table's header."""
+    contrast = with_sheet(counts, samples, options, lambda sheet: choose_contrast(sheet, options))
+    return contrast.model.treatment
 
 
 def _on_common_scale(table: Table, options: Options) -> tuple[Table, Options, Floats | None]:
