@@ -148,7 +148,7 @@ def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bo
             files: dict[str, Any] = {key: _input_path(path, module)}
             options = replace(options, **files)
     if name is None:
-        return Contrast(_default_name(options, str(settings.samples)), options)
+        return Contrast(_default_name(options, settings), options)
     if not re.fullmatch(NAME, name) or len(name) > LONGEST_NAME:
         raise InputError(
             f"The contrast name {name!r} cannot be a folder: use up to {LONGEST_NAME} letters, "
@@ -159,12 +159,12 @@ def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bo
     return Contrast(name, options)
 
 
-def _default_name(options: Options, samples: str) -> str:
+def _default_name(options: Options, settings: Settings) -> str:
     treatment = options.treatment
     if treatment is None:
         from dcut.preparation.study import treatment_of
 
-        treatment = treatment_of(samples, options)
+        treatment = treatment_of(str(settings.samples), options, settings.counts)
     levels = (treatment, str(options.reference))
     name = "_vs_".join(
         re.sub(r"[^\w.+-]+", "_", level)[: LONGEST_NAME // 2 - 2] for level in levels

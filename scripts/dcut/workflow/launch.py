@@ -109,7 +109,7 @@ def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], None]
 
     try:
         if arguments.cluster and not plan.is_small:  # too much for a login node: only the sheet
-            treatment_of(samples, options)
+            treatment_of(samples, options, counts)
             return
         study, labellings = read_contrast(counts, samples, digests, options)
     except InputError as error:
