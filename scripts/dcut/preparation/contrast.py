@@ -23,6 +23,7 @@ from dcut.preparation.terms import (
     covariate_term,
     known_levels,
     level_named,
+    refuse_respellings,
 )
 
 NUMBERING = re.compile(r"replic|(^|bio|[\W_])rep(l?$|[\W_\d]|n[oru]|id)", re.IGNORECASE)
@@ -140,6 +141,7 @@ def _arms(sheet: Sheet, compared: list[str], options: Options) -> list[str]:
         return []
     levels = sorted(set(sheet.filled(column, compared)))
     if len(levels) != 2:
+        refuse_respellings(sheet, column, levels)
         advice = " Choose two of them with `subset`." if len(levels) > 2 else ""
         raise InputError(
             f"{sheet.name}: an interaction needs two levels, but among the compared samples "

@@ -11,7 +11,7 @@ from dcut.errors import InputError
 from dcut.inputs.names import listing
 from dcut.preparation.terms import Term
 
-FEW_VALUES = 4  # whole numbers of no more kinds than this may be codes for categories
+AS_SLOPE = "if they are measurements, add 0.5 to each to fit a slope"
 
 
 class Model(NamedTuple):
@@ -124,7 +124,7 @@ def _confounders(model: Model) -> str:
             f"the {'block' if kind == 'block' else 'covariate'} {name!r} is confounded with "
             f"{tested}: none of its levels ({listing(sorted(set(map(str, values))))}) has samples "
             "of both groups."
-        )
+        ) + f" Its numbers are taken as categories; {AS_SLOPE}." * guilty[0].is_coded()
     names, several = listing(term.name for term in guilty), len(guilty) > 1
     return (
         f"{names} {'together are' if several else 'is'} confounded with {tested}: no difference "
@@ -145,13 +145,15 @@ def _lone_samples(model: Model) -> list[str]:
 
 
 def _covariate_notes(model: Model) -> list[str]:
-    covariates = [term for term in model.terms if term.kind in ("continuous", "factor")]
-    if not covariates:
+    if all(term.kind in ("block", "interaction") for term in model.terms):
         return []
-    notes = [f"The covariates are {', '.join(term.described() for term in covariates)}."]
-    for name, kind, values in covariates:
-        codes = kind == "continuous" and 2 < len(set(values)) <= FEW_VALUES
-        if codes and all(float(value).is_integer() for value in values):
+    terms = [term for term in model.terms if term.kind != "interaction"]
+    notes = [f"The covariates are {', '.join(term.described() for term in terms)}."]
+    if coded := [term.name for term in terms if term.is_coded()]:
+        notes.append(f"The whole numbers of {listing(coded)} are taken as categories; {AS_SLOPE}.")
+    for name, kind, values in terms:
+        repeated = kind == "continuous" and 2 * len(set(values)) <= len(values)
+        if repeated and all(float(value).is_integer() for value in values):
             notes.append(f"If the numbers of {name!r} stand for categories, give it under `block`.")
     return notes
 
