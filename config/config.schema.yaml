@@ -88,7 +88,7 @@ properties:
       - number
       - boolean
   covariates:
-    description: 'Columns to adjust for: numbers are continuous, and text is a factor.'
+    description: 'Columns to adjust for: text and a few shared whole numbers are factors.'
     default: null
     type:
     - string
@@ -152,6 +152,12 @@ properties:
     - number
     - boolean
     - 'null'
+  layer:
+    description: 'AnnData: the layer to read, or X or raw.X; by default the one with the counts.'
+    default: null
+    type:
+    - string
+    - 'null'
   data_type:
     description: What the table holds.
     default: counts
@@ -189,7 +195,7 @@ properties:
     - reverse
     - null
   duplicates:
-    description: What to do with repeated feature ids.
+    description: What to do with repeated feature ids; `sum` averages logarithms and proportions.
     default: refuse
     enum:
     - refuse
@@ -218,10 +224,12 @@ properties:
     - 'null'
     minimum: 0
   normalization:
-    description: '`standard` is median of ratios, and TMM for voom; `total` scales to equal totals. By
-      default `none` for continuous data, `total` under lai2010, else `standard`.'
+    description: '`standard` is median of ratios, and TMM for voom; `total` scales to equal totals. `auto`,
+      the default, is `standard` for counts (`total` under lai2010), and for continuous samples that are
+      shifted against each other.'
     default: null
     enum:
+    - auto
     - standard
     - total
     - none
@@ -380,6 +388,8 @@ properties:
           $ref: '#/properties/subset'
         sum_by:
           $ref: '#/properties/sum_by'
+        layer:
+          $ref: '#/properties/layer'
         data_type:
           $ref: '#/properties/data_type'
         transform:

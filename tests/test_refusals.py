@@ -190,7 +190,7 @@ def test_scaling_needs_values_that_are_not_negative(refusal, options):
 
 
 def test_a_sample_that_is_empty_without_the_incomplete_features(refusal):
-    table = HEADER + "g1,1,2,NA,4\ng2,5,0,7,8\n"
+    table = HEADER + "g1,100,200,NA,400\ng2,500,0,700,800\n"
     assert "'a2' is empty" in refusal(table, data_type="continuous", normalization="total")
 
 

@@ -158,3 +158,31 @@ def test_the_command_takes_the_sheet_from_obs(anndata, tmp_path):
     dcut_run(counts="cells.h5ad", sum_by="donor", out="o", cwd=tmp_path, **options)
     table = read_results(tmp_path / "o/treated_vs_control")[0]
     assert_same_table(table, dcut.analyze(COUNTS, SHEET, **options).table)
+
+
+@pytest.mark.h5ad
+def test_a_layer_is_chosen_and_the_refusals_list_them(anndata, tmp_path):
+    data = single_cells(anndata, np.array)
+    data.layers["umis"], data.layers["twice"] = data.X.copy(), 2 * data.X
+    data.X = data.X / data.X.sum(axis=1, keepdims=True) * 1e4
+    data.write_h5ad(tmp_path / "cells.h5ad")
+    for source in (data, tmp_path / "cells.h5ad"):
+        for options in ({}, {"sum_by": "donor"}, {"sum_by": "donor", "layer": "X"}):
+            with pytest.raises(InputError, match=r"normalised.*set layer to .*'umis'") as caught:
+                study_of(source, None, **options)
+            assert "round" not in str(caught.value).rpartition("seems")[2]
+        with pytest.raises(InputError, match=r"no layer 'UMI'.*'X'.*'umis'"):
+            study_of(source, None, sum_by="donor", layer="UMI")
+        assert_values(study_of(source, None, sum_by="donor", layer="umis", **AS_READ), COUNTS)
+        assert_values(study_of(source, None, sum_by="donor", layer="twice", **AS_READ), 2 * COUNTS)
+    with pytest.raises(InputError, match=r"`layer`.*AnnData"):
+        study_of(COUNTS, layer="umis")
+
+
+@pytest.mark.h5ad
+def test_the_sums_that_scanpy_makes(anndata, tmp_path):
+    layers = {"mean": COUNTS.T.to_numpy() / 7, "sum": COUNTS.T.to_numpy(float)}
+    data = anndata.AnnData(obs=SHEET, var=pd.DataFrame(index=COUNTS.index), layers=layers)
+    data.write_h5ad(tmp_path / "sums.h5ad")
+    for source in (data, tmp_path / "sums.h5ad"):
+        assert_values(study_of(source, None, **AS_READ), COUNTS)

@@ -26,6 +26,7 @@ def analyze(
     other_groups: Literal["share", "ignore"] | None = None,
     subset: Mapping[str, Any] | str | None = None,
     sum_by: str | None = None,
+    layer: str | None = None,
     data_type: Literal["counts", "continuous"] = "counts",
     transform: Literal["auto", "log2", "none"] = "auto",
     tx2gene: str | PathLike[str] | None = None,
@@ -35,7 +36,7 @@ def analyze(
     missing: Literal["filter", "mean"] = "filter",
     filter: Literal["expressed", "range", "none"] | None = None,
     range_k: float = 3.0,
-    normalization: Literal["standard", "total", "none"] | None = None,
+    normalization: Literal["auto", "standard", "total", "none"] | None = None,
     controls: str | PathLike[str] | None = None,
     method: Literal["calibrated", "bei2016", "lai2010"] = "calibrated",
     attributes: Attribute | Sequence[Attribute] | None = None,
@@ -70,7 +71,7 @@ def analyze(
     block
         Columns of pairs or batches; labels are permuted within the one with most levels.
     covariates
-        Columns to adjust for: numbers are continuous, and text is a factor.
+        Columns to adjust for: text and a few shared whole numbers are factors.
     interaction
         Column with two levels; tests whether the treatment's effect differs between them.
     interaction_reference
@@ -82,6 +83,8 @@ def analyze(
         Only rows of the sheet with one of these levels in each of these columns take part.
     sum_by
         Column whose equal values are summed into one sample: lanes, or a donor's cells.
+    layer
+        AnnData: the layer to read, or X or raw.X; by default the one with the counts.
     data_type
         What the table holds.
     transform
@@ -94,7 +97,7 @@ def analyze(
     strand
         Column to read from STAR's ReadsPerGene files.
     duplicates
-        What to do with repeated feature ids.
+        What to do with repeated feature ids; `sum` averages logarithms and proportions.
     missing
         Continuous features with missing values: filter them, or fill in the feature's mean.
     filter
@@ -102,8 +105,9 @@ def analyze(
     range_k
         k of the range filter: keep (max - min)^2 / (max + min) > 2k^2.
     normalization
-        `standard` is median of ratios, and TMM for voom; `total` scales to equal totals. By default
-        `none` for continuous data, `total` under lai2010, else `standard`.
+        `standard` is median of ratios, and TMM for voom; `total` scales to equal totals. `auto`,
+        the default, is `standard` for counts (`total` under lai2010), and for continuous samples
+        that are shifted against each other.
     controls
         File of features known not to change, such as spike-ins; only they normalise.
     method

@@ -15,6 +15,8 @@ FILE_OPTIONS = ("tx2gene", "controls")
 COLUMNS_OPTIONS = ("block", "covariates")
 """Options that name one column of the sheet, or a list of them."""
 
+Normalization = Literal["auto", "standard", "total", "none"]
+
 
 def option(default: Any, text: str, **bounds: float) -> Any:
     """A field of `Options` with its help text and its bounds, named as in JSON Schema."""
@@ -32,7 +34,7 @@ class Options:
         None, "Columns of pairs or batches; labels are permuted within the one with most levels."
     )
     covariates: str | list[str] | None = option(  # noqa: RUF009
-        None, "Columns to adjust for: numbers are continuous, and text is a factor."
+        None, "Columns to adjust for: text and a few shared whole numbers are factors."
     )
     interaction: str | None = option(
         None, "Column with two levels; tests whether the treatment's effect differs between them."
@@ -51,6 +53,9 @@ class Options:
     sum_by: str | None = option(
         None, "Column whose equal values are summed into one sample: lanes, or a donor's cells."
     )
+    layer: str | None = option(
+        None, "AnnData: the layer to read, or X or raw.X; by default the one with the counts."
+    )
     data_type: Literal["counts", "continuous"] = option("counts", "What the table holds.")
     transform: Literal["auto", "log2", "none"] = option(
         "auto",
@@ -66,7 +71,9 @@ class Options:
     strand: Literal["unstranded", "forward", "reverse"] | None = option(
         None, "Column to read from STAR's ReadsPerGene files."
     )
-    duplicates: Literal["refuse", "sum"] = option("refuse", "What to do with repeated feature ids.")
+    duplicates: Literal["refuse", "sum"] = option(
+        "refuse", "What to do with repeated feature ids; `sum` averages logarithms and proportions."
+    )
     missing: Literal["filter", "mean"] = option(
         "filter",
         "Continuous features with missing values: filter them, or fill in the feature's mean.",
@@ -77,10 +84,11 @@ class Options:
     range_k: float = option(
         3.0, "k of the range filter: keep (max - min)^2 / (max + min) > 2k^2.", minimum=0
     )
-    normalization: Literal["standard", "total", "none"] | None = option(
+    normalization: Normalization | None = option(  # noqa: RUF009
         None,
         "`standard` is median of ratios, and TMM for voom; `total` scales to equal totals. "
-        "By default `none` for continuous data, `total` under lai2010, else `standard`.",
+        "`auto`, the default, is `standard` for counts (`total` under lai2010), and for continuous "
+        "samples that are shifted against each other.",
     )
     controls: str | None = option(
         None, "File of features known not to change, such as spike-ins; only they normalise."
@@ -138,11 +146,11 @@ class Options:
     def resolved(self) -> "Options":
         """The same options with every dependent default filled in."""
         method, counts = METHODS[self.method], self.data_type == "counts"
-        scaling: Any = method.normalization if counts else "none"
+        scaling: Any = "standard" if self.controls else method.normalization if counts else "auto"
         return replace(
             self,
             filter=self.filter or (method.filter if counts else "expressed"),
-            normalization=self.normalization or ("standard" if self.controls else scaling),
+            normalization=scaling if self.normalization in (None, "auto") else self.normalization,
             other_groups=self.other_groups or ("share" if method.any_design else "ignore"),
             attributes=self.attributes or method.attributes[self.data_type],
             engine=self.engine or "native",

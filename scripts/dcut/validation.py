@@ -51,7 +51,10 @@ def parse_options(given: Mapping[str, Any]) -> Options:
         if options.data_type != "counts" and getattr(options, name) is not None:
             raise InputError(f"Option `{name}` adds up counts, but `data_type` is continuous.")
     if options.data_type == "counts" and options.transform == "log2":
-        raise InputError("Counts are tested as they are; `transform` needs `data_type` continuous.")
+        raise InputError(
+            "Counts are tested as they are: leave out `transform`. Only for intensities, also set "
+            "`data_type` to continuous."
+        )
     if count > 1 and not METHODS[options.method].combines:
         raise InputError(
             f"Method {options.method} uses one attribute, but `attributes` names {count}."

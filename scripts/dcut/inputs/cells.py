@@ -10,8 +10,9 @@ from scipy import sparse
 from dcut.arrays import Floats
 from dcut.errors import InputError
 from dcut.inputs import kinds, limits
-from dcut.inputs.h5ad import COUNTS_LAYER, RAW, AnnData, Contents, opened
+from dcut.inputs.h5ad import RAW, AnnData, Contents, layer_name, opened
 from dcut.inputs.matrix import sample_columns
+from dcut.inputs.names import listing
 from dcut.inputs.sheet import Selection, Sheet
 from dcut.inputs.table import Table, texts
 from dcut.options import Options
@@ -28,14 +29,12 @@ def read_anndata(
         row_of, _ = sample_columns(name, observations, [], sheet.unsummed_selection(selection))
         parts = sheet.complete_parts(selection, row_of)
         some = [[row] for row in sorted(row_of.values())[: kinds.SAMPLES_SEEN]]
-        chosen, seen = _choose(contents, some, options.data_type == "counts")
+        chosen, seen = _choose(contents, some, options)
         matrix, var = contents.matrices[chosen]
+        if options.data_type == "counts":  # sums would hide what the values are
+            _refuse_other_values(contents, chosen, seen, options)
         if options.sum_by is None:  # before many cells are made dense
             kinds.refuse_cells(name, seen, observations, options)
-        else:  # sums would hide what the values are
-            kinds.refuse_transformed(f"{name} ({chosen})", seen, options)
-            if (seen < 0).any():
-                raise InputError(f"{name} ({chosen}) has negative values; sum_by needs raw counts.")
         limits.check_size(name, len(var), len(parts))
         values = _sums(matrix, [[row_of[part] for part in each] for each in parts.values()])
 
@@ -51,14 +50,15 @@ def read_anndata(
             for title, cells in var.items()
             if not pd.api.types.is_numeric_dtype(cells) or cells.dtype == bool
         ],
-        notes=[] if chosen == "X" else [f"{name}: the counts are those in {chosen}."],
+        notes=[] if chosen == "X" else [f"{name}: the values are those in {chosen}."],
     )
 
 
-def _choose(contents: Contents, some: list[list[int]], counts: bool) -> tuple[str, Floats]:
+def _choose(contents: Contents, some: list[list[int]], options: Options) -> tuple[str, Floats]:
     """The name of the matrix to read, and its values in some rows.
 
     `X` is usually normalised if there is a layer of counts, or if only `raw` has whole numbers.
+    scanpy's sums of cells have no `X`.
     """
 
     def seen(name: str) -> Floats:
@@ -66,16 +66,39 @@ def _choose(contents: Contents, some: list[list[int]], counts: bool) -> tuple[st
         limits.check_size(contents.name, len(var), len(some))
         return _sums(matrix, some)
 
-    if counts and COUNTS_LAYER in contents.matrices:
-        return COUNTS_LAYER, seen(COUNTS_LAYER)
-    if "X" not in contents.matrices or not len(contents.matrices["X"][1]):
-        raise InputError(f"{contents.name} has no values in X.")
-    values = seen("X")
+    counts = options.data_type == "counts"
+    present = [name for name, (_, var) in contents.matrices.items() if len(var)]
+    wanted = [layer_name("counts"), "X", layer_name("sum")] if counts else ["X"]
+    if options.layer is not None:
+        wanted = [layer_name(options.layer), options.layer]
+    if (chosen := next((name for name in wanted if name in present), None)) is None:
+        absent = "no values in X" if options.layer is None else f"no layer {options.layer!r}"
+        raise InputError(f"{contents.name} has {absent}.{_alternatives(contents, None)}")
+    values = seen(chosen)
+    if chosen != "X" or options.layer is not None:
+        return chosen, values
     if counts and RAW in contents.matrices and (values != np.rint(values)).any():
         raw = seen(RAW)
         if (raw == np.rint(raw)).all():
             return RAW, raw
     return "X", values
+
+
+def _refuse_other_values(contents: Contents, chosen: str, seen: Floats, options: Options) -> None:
+    negative = (seen < 0).any()
+    if kind := "negative values" if negative else kinds.transformed_kind(seen):
+        raise InputError(
+            f"{contents.name} ({chosen}) seems to hold {kind}, not counts; "
+            f"{kinds.counts_advice(options)}.{_alternatives(contents, chosen)}"
+        )
+
+
+def _alternatives(contents: Contents, chosen: str | None) -> str:
+    names = [name for name in contents.matrices if name != chosen]
+    keys = [name.removeprefix("layers[").removesuffix("]").strip("'") for name in names]
+    return f" To read another of its matrices, set layer to one of {listing(keys, 20)}." * bool(
+        keys
+    )
 
 
 def _sums(matrix: Any, groups: list[list[int]]) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from dcut.arrays import Bools
 from dcut.errors import InputError
-from dcut.inputs import limits
+from dcut.inputs import limits, scale
 from dcut.inputs.feature_ids import without_summaries
 from dcut.inputs.id_columns import with_regions, with_unique_column
 from dcut.inputs.kinds import counts_advice
@@ -42,10 +42,17 @@ def clean_rows(table: Table, options: Options, *, whole: bool = True) -> Table:
 
 
 def check_values(table: Table, options: Options) -> Table:
-    """Round estimated counts, and refuse empty samples."""
+    """Round estimated counts, and refuse stray values and empty samples."""
     if options.data_type == "counts":
         table = _rounded(table)
         _refuse(table, table.values > limits.MAX_COUNT, f"is above the limit, {limits.MAX_COUNT:,}")
+    elif options.transform == "auto":
+        _refuse(
+            table,
+            scale.strays(table.values),
+            "is far beyond the others, which look like logarithms; correct it, or write NA if it "
+            "stands for a missing value. If they are no logarithms, set transform to log2 or none",
+        )
     empty = ~((table.values > 0) | (table.values < 0)).any(axis=0)
     if empty.any():
         names = listing(np.array(table.samples)[empty])

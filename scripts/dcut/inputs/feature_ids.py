@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dcut.errors import InputError
+from dcut.inputs import scale
 from dcut.inputs.names import listing
 from dcut.inputs.table import Table, Texts
 from dcut.options import Options
@@ -34,6 +35,7 @@ DATE = re.compile(
 )
 DAY_NUMBERS = range(36_526, 55_000)  # how a spreadsheet stores the dates from 2000 to 2050
 RARE = 0.05
+NO_NAME = ["---", "--", "-", ".", "?", "NA", "N/A", "#N/A", "nan", "NaN"]
 FEW_CLASSES = 100  # fewer different ids, with over CLASS_SIZE rows each, are not features
 CLASS_SIZE = 10
 
@@ -72,7 +74,7 @@ def refuse_repeats(table: Table, options: Options) -> None:
         raise InputError(
             f"{table.place(table.rows[later][0])}: duplicate feature id "
             f"{listing(pd.unique(table.ids[later]), 3)}; make the ids unique, or set duplicates to "
-            "sum, which adds up their rows and counts identical rows once."
+            "sum, which adds up their rows (or averages logarithms) and counts identical rows once."
         )
 
 
@@ -84,7 +86,15 @@ def with_unique_ids(table: Table, options: Options) -> Table:
             "These feature ids look like gene names that a spreadsheet made dates or numbers, as "
             f"it makes SEPT2 2-Sep; they are tested under these ids: {listing(dates)}."
         )
-    return table if len(set(table.ids)) == len(table.ids) else _summed(table)
+    if len(set(table.ids)) == len(table.ids):
+        return table
+    unnamed = pd.Index(table.ids).duplicated(keep=False) & np.isin(table.ids, NO_NAME)
+    if unnamed.any() and not unnamed.all():
+        names = listing(pd.unique(table.ids[unnamed]))
+        table = table.take(~unnamed).noting(
+            f"The {unnamed.sum():,} rows named {names} are not one feature, and are dropped."
+        )
+    return _merged(table, options)
 
 
 def _dates(ids: Texts) -> list[str]:
@@ -95,8 +105,13 @@ def _dates(ids: Texts) -> list[str]:
     return sorted(set(dates))
 
 
-def _summed(table: Table) -> Table:
-    """Identical rows hold the same reads, like those of a miRNA under each of its precursors."""
+def _merged(table: Table, options: Options) -> Table:
+    """Amounts are added, and logarithms or proportions averaged.
+
+    Identical rows hold the same reads, like those of a miRNA under each of its precursors.
+    """
+    amounts = options.data_type == "counts" or options.transform == "log2"
+    amounts = amounts or scale.are_amounts(table.values)
     ids = pd.Index(table.ids)
     repeated = ids.duplicated(keep=False)
     merged = table.take(~ids.duplicated())
@@ -107,11 +122,16 @@ def _summed(table: Table) -> Table:
     order = order[~copies[order]]
     merged.values[targets] = 0
     np.add.at(merged.values, targets[order], addends[order])
+    if not amounts:
+        merged.values[:] /= np.bincount(targets[order], minlength=len(merged.ids)).clip(1)[:, None]
+        if scale.zeros_are_gaps(table.values, options.transform):  # as a missing value would
+            rows, samples = np.nonzero(addends == 0)
+            merged.values[targets[rows], samples] = 0
     for (_, joined), (_, cells) in zip(merged.annotation, table.annotation, strict=True):
         groups = pd.Series(cells[repeated]).groupby(targets)
         texts = groups.agg(lambda group: "; ".join(sorted(set(group) - {""})))
         joined[texts.index] = texts.to_numpy()
-    note = "Rows with the same feature id are summed"
+    note = f"Rows with the same feature id are {'summed' if amounts else 'averaged'}"
     if copied := sorted(set(merged.ids[targets[copies & addends.any(axis=1)]])):
         note += f", but identical rows are counted once: {listing(copied)}"
     return merged.noting(f"{note}.")

@@ -13,7 +13,6 @@ from dcut.errors import InputError
 from dcut.inputs.files import existing_file
 from dcut.inputs.paths import is_h5ad
 
-COUNTS_LAYER = "layers['counts']"
 RAW = "raw.X"
 
 
@@ -39,6 +38,11 @@ class Contents:
     matrices: dict[str, tuple[Any, pd.DataFrame]]
 
 
+def layer_name(key: str) -> str:
+    """What `Contents` and messages call a layer."""
+    return f"layers[{key!r}]"
+
+
 def is_anndata(source: object) -> TypeGuard[AnnData | Path | str]:
     """Whether this is an AnnData object, or the path of such a file."""
     if isinstance(source, Path | str):
@@ -50,8 +54,10 @@ def is_anndata(source: object) -> TypeGuard[AnnData | Path | str]:
 def opened(source: AnnData | Path | str) -> Iterator[Contents]:
     """The contents; a failure to read a file, at any point, becomes an `InputError`."""
     if not isinstance(source, Path | str):
-        matrices = {COUNTS_LAYER: (source.layers.get("counts"), source.var)}
-        matrices["X"] = (source.X, source.var)
+        matrices = {"X": (source.X, source.var)}
+        matrices |= {
+            layer_name(key): (source.layers[key], source.var) for key in source.layers if key
+        }
         if source.raw is not None:
             matrices[RAW] = (source.raw.X, source.raw.var)
         present = {name: pair for name, pair in matrices.items() if pair[0] is not None}
@@ -65,13 +71,16 @@ def opened(source: AnnData | Path | str) -> Iterator[Contents]:
     except ImportError as error:
         raise InputError(f"{path} needs the package anndata: pip install anndata.") from error
 
-    keys = {COUNTS_LAYER: ("layers/counts", "var"), "X": ("X", "var"), RAW: ("raw/X", "raw/var")}
     try:
         with h5py.File(path, "r") as file:
+            keys = {"X": ("X", "var")}
+            keys |= {layer_name(key): (f"layers/{key}", "var") for key in file.get("layers", ())}
+            keys[RAW] = ("raw/X", "raw/var")
+            features = {var: read_elem(file[var]) for var in ("var", "raw/var") if var in file}
             present = {
                 name: (
                     sparse_dataset(file[key]) if isinstance(file[key], h5py.Group) else file[key],
-                    read_elem(file[var]),
+                    features[var],
                 )
                 for name, (key, var) in keys.items()
                 if key in file

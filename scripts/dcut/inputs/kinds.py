@@ -7,12 +7,14 @@ import numpy as np
 
 from dcut.arrays import Floats
 from dcut.errors import InputError
+from dcut.inputs.scale import FEWEST_VALUES, are_large
 from dcut.options import Options
 
 SAMPLES_SEEN = 200
 
 LARGEST_LOG = 32
 LARGEST_FPKM_TOTAL = 2e6  # FPKM sum to a million over the mean length of a transcript in kb
+FPKM = "normalised values such as FPKM (nearly all are fractions, and no sample sums to 2 million)"
 
 FEWEST_CELLS = 100
 MAIN_SHARE = 0.9
@@ -20,15 +22,15 @@ FEW_READS = 5
 LEAST_DETECTED = 10
 BARCODE = re.compile(r"[ACGT]{12}")
 
-FEWEST_VALUES = 100
 LEAST_INTENSITY = 1000
 TYPICAL_INTENSITY = 100_000
 
 
 def counts_advice(options: Options) -> str:
     """What to do about values that are not counts."""
-    if options.sum_by is not None:
-        return "sum_by needs raw counts"
+    for name in ("sum_by", "tx2gene"):
+        if getattr(options, name) is not None:
+            return f"{name} needs raw counts"
     return "give raw counts, or set data_type to continuous"
 
 
@@ -78,29 +80,32 @@ def refuse_cells(source: str, values: Floats, names: Sequence[str], options: Opt
 
 def refuse_transformed(source: str, values: Floats, options: Options) -> None:
     """Refuse fractions that are not estimated counts."""
+    if kind := transformed_kind(values):
+        doubt = " Only if a quantifier wrote them as estimated counts, round them." * (kind == FPKM)
+        raise InputError(
+            f"{source} seems to hold {kind}, not counts; {counts_advice(options)}.{doubt}"
+        )
+
+
+def transformed_kind(values: Floats) -> str | None:
+    """What the values seem to be, if they are fractions but not estimated counts."""
     fractional = np.count_nonzero(np.abs(np.rint(values) - values) > 0)
     if not fractional:
-        return
+        return None
     # Estimated counts are whole wherever reads map uniquely; transformed values hardly ever are.
     share, largest = fractional / np.count_nonzero(values), values.max()
-    totals, advice = values.sum(axis=0), counts_advice(options)
-    kind = None
+    totals = values.sum(axis=0)
     if largest <= 1:
-        kind = "beta values or proportions (all lie between 0 and 1)"
-    elif share > 0.5 and largest < LARGEST_LOG:
-        kind = f"log values (fractions, the largest {largest:.3g})"
-    elif np.allclose(totals, 1e6, rtol=1e-3) or (
+        return "beta values or proportions (all lie between 0 and 1)"
+    if share > 0.5 and (largest < LARGEST_LOG or (share > 0.8 and not are_large(values))):
+        return "log values (mostly fractions, and small)"
+    if np.allclose(totals, 1e6, rtol=1e-3) or (
         share > 0.8 and totals.min() > 0.9e6 and totals.max() < 1.001e6
     ):
-        kind = "TPM or CPM (each sample sums to about a million)"
-    elif share > 0.8 and totals.max() < LARGEST_FPKM_TOTAL:
-        raise InputError(
-            f"{source} seems to hold normalised values such as FPKM or RPKM (nearly all are "
-            f"fractions, and no sample sums to 2 million); {advice}. If they are estimated "
-            "counts, round them."
-        )
-    if kind:
-        raise InputError(f"{source} seems to hold {kind}, not counts; {advice}.")
+        return "TPM or CPM (each sample sums to about a million)"
+    if share > 0.8 and len(totals) > 1 and np.allclose(totals, totals[0], rtol=1e-3):
+        return f"normalised values (each sample sums to {totals[0]:,.0f})"
+    return FPKM if share > 0.8 and totals.max() < LARGEST_FPKM_TOTAL else None
 
 
 def refuse_intensities(source: str, values: Floats, options: Options) -> None:

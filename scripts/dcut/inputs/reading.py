@@ -37,6 +37,8 @@ def read_inputs(
     `counts` is None when the sheet names one file per sample, and `samples` when it is the `obs` of
     an AnnData. `options` must be resolved.
     """
+    if options.layer is not None and not is_anndata(counts):
+        raise InputError("Option `layer` chooses among the matrices of an AnnData; leave it out.")
     if samples is None:
         if not is_anndata(counts):
             raise InputError("Give samples, the sample sheet; only an AnnData brings its own.")

@@ -10,6 +10,7 @@ from dcut.inputs.names import listing
 from dcut.inputs.table import Table
 from dcut.options import Options
 from dcut.preparation.effects import is_linear
+from dcut.preparation.loading import without_offsets
 from dcut.preparation.normalization import equal_totals, median_of_ratios, median_offsets
 
 FEW = 10
@@ -36,5 +37,5 @@ def on_controls(table: Table, options: Options) -> tuple[Table, Floats]:
     if linear:
         scale = equal_totals if options.normalization == "total" else median_of_ratios
         return table.noting(note), scale(usable)
-    shifted = replace(table, values=table.values - median_offsets(usable))
+    shifted = replace(table, values=without_offsets(table.values, median_offsets(usable)))
     return shifted.noting(note), np.ones(len(table.samples))

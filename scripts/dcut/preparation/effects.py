@@ -7,16 +7,14 @@ import numpy as np
 
 from dcut.arrays import Floats, Ints
 from dcut.design import Design
+from dcut.inputs.scale import are_linear
 
 PRIOR_COUNT = 0.5
-LARGEST_ON_LOG_SCALE = 100
 
 
 def is_linear(values: Floats, data_type: str) -> bool:
     """Whether the values are compared by ratios, since they do not look like logarithms."""
-    if data_type == "counts":
-        return True
-    return bool(np.nanmin(values) >= 0 and np.nanmax(values) > LARGEST_ON_LOG_SCALE)
+    return data_type == "counts" or are_linear(values)
 
 
 def mean_difference(values: Floats, design: Design) -> Floats:

@@ -1,6 +1,7 @@
 """Missing values, the filter and the size factors: arrays become an experiment."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.preparation import filters
 from dcut.preparation.effects import observed_means
+from dcut.preparation.loading import log_offsets
 from dcut.preparation.normalization import equal_totals, standard_factors
 
 
@@ -38,7 +40,9 @@ def build_experiment(
     names = list(map(str, ids))
     rows = np.array(sorted(range(len(names)), key=names.__getitem__), dtype=np.int64)
     values = np.ascontiguousarray(np.asarray(values)[rows], dtype=np.float64)
-    values, rows, notes = _without_missing(values, rows, design.compared, options)
+    if options.normalization == "auto":  # settled by `load_study`; these values are ready
+        options = replace(options, normalization="none")
+    values, rows, notes = _without_missing(values, rows, design.compared, options, factors)
     _refuse_negative(values, options)
     if options.normalization != "none":
         _refuse_empty(values)
@@ -72,7 +76,7 @@ def build_experiment(
 
 
 def _without_missing(
-    values: Floats, rows: Ints, compared: Bools, options: Options
+    values: Floats, rows: Ints, compared: Bools, options: Options, factors: Floats | None
 ) -> tuple[Floats, Ints, list[str]]:
     gaps = np.isnan(values)
     if not gaps.any():
@@ -81,9 +85,13 @@ def _without_missing(
     found = f"Values are missing in {incomplete.sum():,} of {len(values):,} features"
     if options.missing == "mean":
         # Constant features take their own value: a rounded mean would make them seem to vary.
-        own = values[:, compared]
+        if factors is None:  # a gap is filled on its own sample's scale
+            factors = _rough_factors(values, options)
+        own = (values / factors)[:, compared]
         low, high = np.fmin.reduce(own, axis=1), np.fmax.reduce(own, axis=1)
-        values = np.where(gaps, np.clip(observed_means(own)[0], low, high)[:, None], values)
+        values = np.where(
+            gaps, np.clip(observed_means(own)[0], low, high)[:, None] * factors, values
+        )
         keep = ~np.isnan(low)
         note = f"{found}; each gap is filled with the feature's mean over both groups"
         note += "." if keep.all() else f", and {(~keep).sum():,} without any value are filtered."
@@ -93,6 +101,12 @@ def _without_missing(
     if not keep.any():
         raise InputError(f"{found}; leave out the worst samples, or set missing to mean.")
     return values[keep], rows[keep], [note]
+
+
+def _rough_factors(values: Floats, options: Options) -> Floats:
+    if options.normalization == "none":
+        return np.ones(values.shape[1])
+    return np.exp2(log_offsets(np.log2(np.where(values > 0, values, np.nan)))[0])
 
 
 def _refuse_negative(values: Floats, options: Options) -> None:

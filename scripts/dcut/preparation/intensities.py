@@ -1,4 +1,4 @@
-"""Intensities, as from a mass spectrometer: 0 means not detected, and tests need logarithms."""
+"""Continuous values on the scale that is tested: with gaps for zeros, logged and normalised."""
 
 from dataclasses import replace
 
@@ -6,67 +6,54 @@ import numpy as np
 
 from dcut.arrays import Floats
 from dcut.errors import InputError
+from dcut.inputs import scale
 from dcut.inputs.table import Table
-from dcut.options import Options
-from dcut.preparation.normalization import equal_totals, median_of_ratios
-
-FEWEST_VALUES = 100
-LINEAR = {0.05: 20, 0.5: 1000}
-"""Positive values with at least these quantiles are intensities. Normalised counts, TPM and FPKM
-have many small values, and their zeros are measurements."""
-
-SMALL = 5
-DETECTED = {0.01: SMALL}
-"""Zeros this far below all other values are not on their scale, even if that is logarithmic."""
+from dcut.options import Normalization, Options
+from dcut.preparation.loading import are_shifted, log_offsets, without_offsets
 
 
-def on_tested_scale(table: Table, options: Options) -> tuple[Table, Options]:
-    """The table with intensities as logarithms, and the options with what is then left to do."""
-    if options.data_type == "counts" or options.transform == "none":
-        return table, options
+def on_tested_scale(table: Table, options: Options) -> tuple[Table, bool]:
+    """The table with intensities as logarithms, and whether it holds logarithms."""
     values = table.values
-    if (values < 0).any():
-        if options.transform == "log2":
-            raise InputError(
-                f"{table.source} has negative values, which have no logarithm; if they are "
-                "logarithms already, set transform to none."
-            )
-        return table, options
-    positive = values[values > 0]
-    zeros = values == 0
-    # Normalised counts trail off towards zero, with more values just above it than at it.
-    if options.transform == "auto" and 0 < zeros.sum() <= (positive < SMALL).sum():
-        return table, options
-    linear = options.transform == "log2" or _reach(positive, LINEAR)
-    if zeros.any() and (linear or _reach(positive, DETECTED)):
+    if options.transform == "log2" and (values < 0).any():
+        raise InputError(
+            f"{table.source} has negative values, which have no logarithm. If they are logarithms "
+            "already, leave out transform; else replace them with NA."
+        )
+    if (zeros := values == 0).any() and scale.zeros_are_gaps(values, options.transform):
         table = replace(table, values=np.where(zeros, np.nan, values)).noting(
             f"The zeros ({zeros.sum():,} of {zeros.size:,} values) are taken to mean not detected, "
             "and so as missing; if they are measurements, set transform to none."
         )
-    if not linear:
-        return table, options
-    logs = np.log2(table.values / _size_factors(table, options))
-    table = replace(table, values=logs).noting(
+    if not scale.are_intensities(values, options.transform):
+        return table, scale.are_logarithms(table.values)
+    table = replace(table, values=np.log2(table.values)).noting(
         "The values are taken as intensities, and their log2 is tested; to test them as they are, "
         "set transform to none."
     )
-    return table, replace(options, normalization="none")
+    return table, True
 
 
-def _reach(positive: Floats, least: dict[float, int]) -> bool:
-    if len(positive) < FEWEST_VALUES:
-        return False
-    return all(np.mean(positive < value) <= share for share, value in least.items())
+def normalize(table: Table, logs: bool, asked: Normalization) -> tuple[Table, Normalization]:
+    """The table with its logarithms shifted, and the `normalization` that `asked` comes to.
 
-
-def _size_factors(table: Table, options: Options) -> Floats:
-    """Factors scale intensities, not their logarithms. They rest on the features without gaps."""
-    if options.normalization == "none":
-        return np.ones(len(table.samples))
-    complete = table.values[~np.isnan(table.values).any(axis=1)]
-    if not len(complete):
-        raise InputError(
-            f"{table.source}: no feature is detected in every sample, so the samples cannot be "
-            "normalised; leave out the worst, or set normalization to none."
+    Other values are left for size factors to divide. Under `auto`, proportions are not normalised.
+    """
+    linear = not logs and scale.are_linear(table.values)
+    if asked == "none" or not (logs or (linear and asked == "auto")):
+        return table, "none" if asked == "auto" else asked
+    values: Floats = table.values
+    if linear:
+        values = np.log2(np.where(values > 0, values, np.nan))
+    offsets, errors = log_offsets(values, total=asked == "total")
+    if asked == "auto":
+        if not are_shifted(offsets, errors):
+            return table, "none"
+        table = table.noting(
+            f"The samples are shifted against each other, by up to {np.ptp(offsets):.2g} on the "
+            "log scale, and are normalised by their median difference. Set normalization to none "
+            "only if they are normalised already."
         )
-    return (median_of_ratios if options.normalization == "standard" else equal_totals)(complete)
+    if logs:
+        table = replace(table, values=without_offsets(table.values, offsets))
+    return table, "standard" if asked == "auto" else asked

@@ -21,8 +21,9 @@ from dcut.preparation.contrast import choose_contrast
 from dcut.preparation.controls import on_controls
 from dcut.preparation.effects import is_linear, log2_ratio, mean_difference, observed_means
 from dcut.preparation.features import EmptySampleError, build_experiment
-from dcut.preparation.intensities import on_tested_scale
+from dcut.preparation.intensities import normalize, on_tested_scale
 from dcut.preparation.libraries import check_libraries
+from dcut.preparation.presence import ONLY_IN, detected_only_in, presence_notes
 from dcut.preparation.survey import Survey, find_suspects, suspect_notes
 
 
@@ -33,7 +34,8 @@ class Study:
     Attributes
     ----------
     features
-        Every input feature in input order: annotation, `baseMean` and `log2FoldChange`.
+        Every input feature in input order: annotation, `baseMean`, `log2FoldChange` and, if any
+        feature is detected in one group only, `detected_only_in`.
     tested
         The position in `features` of each row of the experiment.
     filtered
@@ -44,6 +46,8 @@ class Study:
         Each sample's sum over all input features, and its block's name; no names without blocks.
     log_ratio
         Whether `log2FoldChange` is a log ratio, and not a difference on the table's scale.
+    normalization
+        What was done: the option of that name, with `auto` settled.
     model
         The model in words, with each sample's values, for the summary.
     suspects
@@ -60,6 +64,7 @@ class Study:
     totals: Floats
     blocks: list[str]
     log_ratio: bool
+    normalization: str
     reference: str
     treatment: str
     model: dict[str, Any]
@@ -77,7 +82,8 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         return choose_contrast(sheet, options).selection(sheet)
 
     sheet, table = read_inputs(counts, samples, options, select)
-    table, options, factors = _on_common_scale(check_libraries(table, options), options)
+    table, options, done, factors = _on_common_scale(check_libraries(table, options), options)
+    remaining = replace(options, normalization="none") if done else options
     # A gap in a group that is not compared must neither filter a feature nor be filled from it.
     whole = np.array(table.samples, object)[~np.isnan(table.values).any(axis=0)]
     contrast = choose_contrast(sheet, options, set(whole))
@@ -86,7 +92,7 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         factors = None if factors is None else factors[used]
     try:
         experiment, tested, notes = build_experiment(
-            table.values, table.ids, contrast.design, options, factors
+            table.values, table.ids, contrast.design, remaining, factors
         )
     except EmptySampleError as error:
         raise InputError(
@@ -101,9 +107,12 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
     )
     log_ratio, remarks = _add_effects(features, table, experiment)
     if options.lfc_threshold and log_ratio and options.data_type != "counts":
-        raise InputError(
-            f"{table.source}: `lfc_threshold` needs counts or logarithms; set transform to log2."
-        )
+        # Under `transform`, a feature with one zero would go untested.
+        advice = "give log2(value + 1)" if (table.values == 0).any() else "set transform to log2"
+        raise InputError(f"{table.source}: `lfc_threshold` needs counts or logarithms; {advice}.")
+    if any(only_in := detected_only_in(table.values, contrast)):
+        features[ONLY_IN] = only_in
+        notes += presence_notes(table.ids, only_in)
     totals = np.add.reduce(table.values, axis=0, where=~np.isnan(table.values))
     suspects = find_suspects(Survey(experiment, log_ratio), contrast.samples, totals)
     block = contrast.model.main_block()
@@ -116,6 +125,7 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         totals=totals,
         blocks=list(map(str, block.values)) if block else [],
         log_ratio=log_ratio,
+        normalization=str(options.normalization),
         reference=contrast.model.reference,
         treatment=contrast.model.treatment,
         model=contrast.summary(),
@@ -130,19 +140,25 @@ def treatment_of(samples: Source, options: Options, counts: Source | None = None
     return contrast.model.treatment
 
 
-def _on_common_scale(table: Table, options: Options) -> tuple[Table, Options, Floats | None]:
-    """The table as it is tested, what is left to do, and the size factors if controls set them."""
-    if table.controls is None:
-        return *on_tested_scale(table, options), None
-    table, unscaled = on_tested_scale(table, replace(options, normalization="none"))
-    table, factors = on_controls(table, options)
-    return table, unscaled, factors
+def _on_common_scale(table: Table, options: Options) -> tuple[Table, Options, bool, Floats | None]:
+    """The table as it is tested; the options with `normalization` settled; whether that is done
+    already; and the size factors if controls set them."""
+    logs = False
+    if options.data_type != "counts":
+        table, logs = on_tested_scale(table, options)
+    if table.controls is not None:
+        table, factors = on_controls(table, options)
+        return table, options, True, factors
+    if options.data_type == "counts":
+        return table, options, False, None
+    table, normalization = normalize(table, logs, options.normalization or "auto")
+    return table, replace(options, normalization=normalization), logs, None
 
 
 def _annotation(table: Table, options: Options) -> dict[str, Texts]:
     """The text columns, under titles that no other column of the results has."""
     own = [name_of(spec) for spec in options.attributes or () if spec not in ATTRIBUTES]
-    reserved = {*RESERVED, *ATTRIBUTES, *own}
+    reserved = {*RESERVED, *ATTRIBUTES, *own, ONLY_IN}
     columns: dict[str, Texts] = {}
     for title, cells in table.annotation:
         title = title or "annotation"
@@ -164,7 +180,7 @@ def _add_effects(
         notes = [
             f"The values reach {np.nanmax(normalized):,.0f}, so they do not look like logarithms: "
             "log2FoldChange is the log2 ratio of the group means. The statistics use the values "
-            "as they are, and usually do better on their logarithms."
+            "as they are, and usually do better if the table holds log2(value + 1)."
         ]
     else:
         effect = mean_difference
