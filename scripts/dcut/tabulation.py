@@ -36,6 +36,7 @@ def tabulate(
     settings = {field.name: getattr(options, field.name) for field in fields(options)}
     del settings["cores"]  # it has no effect on the result
     settings.update(reference=study.reference, treatment=study.treatment, attributes=list(tables))
+    settings.update(normalization=study.normalization)
     summary = {
         "format_version": FORMAT_VERSION,
         **settings,

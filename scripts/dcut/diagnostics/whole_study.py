@@ -24,7 +24,7 @@ from dcut.preparation.normalization import standard_factors
 from dcut.preparation.study import Study
 from dcut.preparation.survey import REASONS
 
-READING = ("data_type", "transform", "tx2gene", "strand", "sum_by")
+READING = ("data_type", "transform", "tx2gene", "length_scaling", "strand", "sum_by", "layer")
 """Contrasts that differ in these options have values that cannot be set side by side."""
 
 FEWEST_JUDGED = 3
