@@ -46,6 +46,14 @@ def test_regions_in_frames_and_in_a_file_for_each_sample(tmp_path):
     assert sites.features.index[1] == "chr1:1000"
 
 
+@pytest.mark.parametrize("spelling", ["{:.3e}", "{:.1f}", "{:,}"])
+def test_positions_however_they_are_spelled(spelling):
+    starts = PEAKS["start"].map(spelling.format)
+    assert_values(study_of(PEAKS.assign(start=starts), **AS_READ), REGIONS)
+    with pytest.raises(InputError, match="row 3: 'n/a' is not a position"):
+        study_of(PEAKS.assign(start=starts.mask(ROWS == 2, "n/a")))
+
+
 CLASSES = np.where(ROWS < 110, "Endogenous", "Positive")
 
 

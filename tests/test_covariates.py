@@ -79,6 +79,7 @@ def test_whole_numbers_become_a_slope_as_advised():
         ([f"{weight:,}".replace(",", ".") for weight in WEIGHTS], "'1.250' .* could mean 1250"),
         (["6 months", *(f"{age} years" for age in AGES[1:])], "'6 months' for sample 's00'"),
         (["unknown", *(f"{age} years" for age in AGES[1:])], "'unknown' for sample 's00'"),
+        (["#DIV/0!", *BATCHES[1:]], "'#DIV/0!' for sample 's00'"),
         (["AA", "Aa", "aa"] * 4, "both 'AA' and 'Aa'"),
         (["Liver", "liver", "lung"] * 4, "both 'Liver' and 'liver'"),
     ],

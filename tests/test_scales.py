@@ -79,6 +79,14 @@ def test_twice_the_loading_in_one_group_moves_no_fold_change(form, options):
     assert unchanged.mean() == pytest.approx(1, abs=0.02)
 
 
+@pytest.mark.parametrize("normalization", ["auto", "standard"])
+def test_intensities_less_their_background_are_normalised(normalization):
+    signal = 2 ** (LOGS[50:] - 12) - 100
+    assert (signal < 0).any(axis=None)
+    experiment = continuous(signal * (1 + TREATED), normalization=normalization).experiment
+    np.testing.assert_allclose(experiment.size_factors, 2 ** (TREATED - 0.5), rtol=0.03)
+
+
 def test_totals_of_logarithms_are_those_of_their_amounts():
     amounts = 2 ** frame_of(continuous(LOGS + TREATED, normalization="total"))
     np.testing.assert_allclose(amounts / amounts.sum(), 2**LOGS / (2**LOGS).sum())

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from dcut.errors import InputError
 from dcut.inputs.names import ID_TITLE
-from dcut.inputs.table import Table
+from dcut.inputs.numerals import ONE_GROUP, NumberStyle
+from dcut.inputs.table import Table, Texts
 
 CHROMOSOME, START, END = (
     re.compile(rf"\W*({title})\W*", re.IGNORECASE)
@@ -17,6 +19,7 @@ CHROMOSOME, START, END = (
         r"(chrom|peak)?[ ._]?(end|stop)([ ._]position)?",
     )
 )
+STYLES = [NumberStyle(mark, grouped=True) for mark in ".,"]
 
 
 def is_position(title: str, id_title: str) -> bool:
@@ -37,11 +40,26 @@ def with_regions(table: Table) -> Table:
     )
     if not (CHROMOSOME.fullmatch(table.id_title) and starts):
         return table
-    ids = table.ids + ":" + starts[0] + ("-" + ends[0] if ends else "")
+    ids = table.ids + ":" + _positions(starts[0], table)
+    if ends:
+        ids = ids + "-" + _positions(ends[0], table)
     annotation = [(table.id_title, table.ids), *table.annotation]
     return replace(table, ids=ids, id_title="region", annotation=annotation).noting(
         f"The features are regions, and are named by their place, such as {ids[0]!r}."
     )
+
+
+def _positions(cells: Texts, table: Table) -> Texts:
+    """Plain digits, also for R's 1e+05 and a spreadsheet's 100,000."""
+    digits = cells.copy()
+    for row, cell in enumerate(cells):
+        if not (cell.isascii() and cell.isdigit()):
+            readings = (style.parse(cell) for style in STYLES)
+            whole = [number for number in readings if number is not None and number.is_integer()]
+            if not whole:
+                raise InputError(f"{table.place(table.rows[row])}: {cell!r} is not a position.")
+            digits[row] = f"{max(whole) if ONE_GROUP.fullmatch(cell) else whole[0]:.0f}"
+    return digits
 
 
 def with_unique_column(table: Table) -> Table:

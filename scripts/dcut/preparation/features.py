@@ -112,11 +112,10 @@ def _rough_factors(values: Floats, options: Options) -> Floats:
 def _refuse_negative(values: Floats, options: Options) -> None:
     if options.data_type == "counts" or values.min() >= 0:
         return
-    if options.normalization != "none":
-        raise InputError(
-            f"normalization '{options.normalization}' needs values that are not negative; "
-            "set it to none."
-        )
+    if options.normalization == "total":
+        raise InputError("normalization 'total' needs values that are not negative; leave it out.")
+    if options.normalization == "standard" and not (values > 0).any(axis=0).all():
+        raise InputError("normalization 'standard' needs positive values in every sample.")
     if options.filter == "range":
         raise InputError("filter 'range' needs values that are not negative; set it to expressed.")
 

@@ -17,8 +17,7 @@ def on_tested_scale(table: Table, options: Options) -> tuple[Table, bool]:
     values = table.values
     if options.transform == "log2" and (values < 0).any():
         raise InputError(
-            f"{table.source} has negative values, which have no logarithm. If they are logarithms "
-            "already, leave out transform; else replace them with NA."
+            f"{table.source} has negative values, which have no logarithm; leave out transform."
         )
     if (zeros := values == 0).any() and scale.zeros_are_gaps(values, options.transform):
         table = replace(table, values=np.where(zeros, np.nan, values)).noting(
@@ -39,7 +38,7 @@ def normalize(table: Table, logs: bool, asked: Normalization) -> tuple[Table, No
 
     Other values are left for size factors to divide. Under `auto`, proportions are not normalised.
     """
-    linear = not logs and scale.are_linear(table.values)
+    linear = not logs and scale.are_amounts(table.values)
     if asked == "none" or not (logs or (linear and asked == "auto")):
         return table, "none" if asked == "auto" else asked
     values: Floats = table.values

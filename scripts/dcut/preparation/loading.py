@@ -63,7 +63,7 @@ def _best_measured(logs: Floats) -> Floats:
     usable = np.where(logs > floor, logs, np.nan)
     usable = usable[np.fmax.reduce(usable, axis=1) > np.fmin.reduce(usable, axis=1)]
     if not len(usable):
-        return usable
+        return logs[:0]
     means, seen = observed_means(usable)
     chosen = seen >= np.sort(seen)[-FEWEST_FEATURES:][0]
     if floor > -np.inf:

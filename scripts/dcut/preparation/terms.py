@@ -162,7 +162,8 @@ def _measurements(sheet: Sheet, name: str, cell_of: dict[str, str]) -> list[floa
     odd = [s for s in cell_of if s not in numerals or _parsed([numerals[s]], style) is None]
     if not odd:
         return _parsed(list(numerals.values()), style)
-    if _are_few(cells) or not _alone(cells):
+    # Doses or times may come in several units, or with a word for none. Plain numbers may not.
+    if (usual or all(parts.values())) and (_are_few(cells) or not _alone(cells)):
         return None
     raise InputError(
         f"{sheet.name}: the covariate {name!r} holds numbers, but {cell_of[odd[0]]!r} for sample "
