@@ -127,7 +127,9 @@ def test_plain_tools_are_those_of_r(dataset, needs_r, tmp_path):
     runs = [
         findings_of(counts, samples, **options),
         findings_of(counts, samples, **options, attributes="sphered"),
-        findings_of(np.log2(counts + 1), samples, **options, data_type="continuous"),
+        findings_of(
+            np.log2(counts + 1), samples, **options, data_type="continuous", normalization="none"
+        ),
     ]
     assert [list(run.diagnostics.plain) for run in runs] == [["DESeq2", "voom"]] * 2 + [["limma"]]
     for findings in runs:
