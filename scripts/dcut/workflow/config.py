@@ -153,9 +153,8 @@ def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bo
             files: dict[str, Any] = {key: _input_path(path, module)}
             options = replace(options, **files)
     if name is None:
-        return Contrast(
-            default_name(options, str(settings.samples), expanded(settings.out)), options
-        )
+        name = default_name(options, str(settings.samples), settings.counts, expanded(settings.out))
+        return Contrast(name, options)
     return Contrast(checked_name(name), options)
 
 

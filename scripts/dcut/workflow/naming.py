@@ -27,7 +27,7 @@ def checked_name(name: str) -> str:
     return name
 
 
-def default_name(options: Options, samples: str, out: Path) -> str:
+def default_name(options: Options, samples: str, counts: str | None, out: Path) -> str:
     """Such as `B_vs_A`, with a subset `B_vs_A.day-1+2`, or an interaction `B_vs_A.sex-vs-f`.
 
     If those two do not read back from the name, it ends in a hash of them.
@@ -36,7 +36,7 @@ def default_name(options: Options, samples: str, out: Path) -> str:
     if treatment is None:
         from dcut.preparation.study import treatment_of
 
-        treatment = treatment_of(samples, options)
+        treatment = treatment_of(samples, options, counts)
     levels = {"treatment": treatment, "reference": str(options.reference)}
     name = re.sub(r"^\W", "_", "_vs_".join(map(_shortened, levels.values())))
     subset = options.subset or {}
