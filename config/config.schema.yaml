@@ -246,6 +246,7 @@ properties:
     default: calibrated
     enum:
     - calibrated
+    - voom
     - bei2016
     - lai2010
     - null

@@ -1,4 +1,5 @@
-# Needs an experiment and its labellings. Makes the attributes, in chunks of labellings.
+# Needs an experiment and its labellings. Makes the attributes, in chunks of labellings, and
+# under engine `r` the fit of the true labelling.
 
 
 rule compute_in_r:
@@ -22,6 +23,25 @@ rule compute_in_r:
         options=lambda w: {**PLAN.options(w.contrast), "attributes": (w.attribute,)},
     script:
         "../scripts/compute_attributes.py"
+
+
+rule fit_in_r:
+    input:
+        prepared=f"{KEYED}/prepared.npz",
+    output:
+        fit=f"{KEYED}/fit.npz",
+    log:
+        f"{LOGS}/fit.{{key}}.log",
+    conda:
+        R_ENV
+    threads: 1
+    resources:
+        mem_mb=memory_of("fit"),
+        runtime=minutes_of("fit"),
+    params:
+        options=lambda w: PLAN.options(w.contrast),
+    script:
+        "../scripts/fit_in_r.py"
 
 
 # These attributes take less time than starting a job does, so they share one.

@@ -113,6 +113,12 @@ def chunk_files(wildcards):
     return PLAN.chunks(wildcards.contrast, None if on_cluster() else workflow.cores)
 
 
+def fit_file(wildcards):
+    """R's fit of the true labelling, if the calls rest on it. It waits as the chunks do."""
+    wanted = chunk_files(wildcards) and PLAN.contrasts[wildcards.contrast].fits_in_r()
+    return [f"{PLAN.work(wildcards.contrast)}/fit.npz"] if wanted else []
+
+
 def job_threads(wildcards):
     return PLAN.threads(wildcards.contrast, cluster=on_cluster())
 
@@ -133,6 +139,8 @@ def need(stage, wildcards):
         return needs.preparing(shape)
     if stage == "discover":
         return needs.discovering(shape, options)
+    if stage == "fit":
+        return needs.computing(shape, options, ["voom"], 2)
     names = [wildcards.attribute] if stage == "r" else PLAN.python_attributes(wildcards.contrast)
     return needs.computing(shape, options, names, int(wildcards.stop) - int(wildcards.start))
 

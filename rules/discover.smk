@@ -5,6 +5,7 @@ rule discover_features:
     input:
         prepared=f"{KEYED}/prepared.npz",
         chunks=chunk_files,
+        fit=fit_file,
     output:
         result=f"{KEYED}/calls.{{target}}.npz",
     log:

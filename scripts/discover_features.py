@@ -10,4 +10,5 @@ with job(snakemake) as options:
     from dcut.workflow.stages import discover_features, load_prepared
 
     files = snakemake.input
-    discover_features(load_prepared(files.prepared), files.chunks, snakemake.output[0], options)
+    prepared = load_prepared(files.prepared)
+    discover_features(prepared, files.chunks, snakemake.output[0], options, *files.fit)

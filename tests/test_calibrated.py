@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut_benchmark.fdr.cohorts import load_cohort, read_dataset
+from dcut_benchmark.fdr.own_methods import BASELINE, own_calls
 from dcut_benchmark.fdr.thinning import Setting, draw_trial
-from dcut_benchmark.fdr.views import BASELINE, own_calls
 from dcut_benchmark.methods import score_method
 
 

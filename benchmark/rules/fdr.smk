@@ -61,7 +61,7 @@ rule score_contrast_runs:
         mem_mb=2000,
         runtime=120,
     params:
-        signals=lambda w: contrast_signals(THINNING_CONFIG, w.who),
+        signals=lambda w: contrast_signals(THINNING_CONFIG, w.family, w.who),
         seed=int(THINNING_CONFIG["seed"]),
     script:
         "../scripts/fdr_contrast_score.py"

@@ -16,6 +16,7 @@ from dcut.attributes import (
     tool_versions,
 )
 from dcut.attributes.table import AttributeTable
+from dcut.attributes.tool_fit import ToolFits, fit_tool
 from dcut.diagnostics.gathering import diagnose
 from dcut.discovery import load_method
 from dcut.inputs.paths import expanded
@@ -24,7 +25,7 @@ from dcut.options import FILE_OPTIONS, Options
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study, load_study
 from dcut.results import Result
-from dcut.tabulation import tabulate
+from dcut.tabulation.tables import tabulate
 from dcut.validation import parse_options
 
 logger = logging.getLogger(__name__)
@@ -40,7 +41,8 @@ def run_analysis(
         study, labellings = prepare(counts, samples, settings)
         versions = tool_versions(settings)
         tables, notes = compute_attributes(study.experiment, labellings.rows, settings)
-        result = conclude(study, labellings, tables, notes, versions, settings)
+        fits = fit_tool(study.experiment, "r") if settings.fits_in_r() else None
+        result = conclude(study, labellings, tables, notes, versions, settings, fits)
     sources = (counts, samples, *(getattr(settings, name) for name in FILE_OPTIONS))
     paths = [expanded(path).absolute() for path in sources if isinstance(path, str | Path)]
     return replace(result, _inputs=tuple(map(str, paths)))
@@ -64,15 +66,19 @@ def conclude(
     warnings: list[str],
     versions: dict[str, str],
     options: Options,
+    fits: ToolFits | None = None,
 ) -> Result:
-    """Everything after the attributes. Their order and that of their warnings has no effect."""
+    """Everything after the attributes, and after any `fits` from R. The order of the attributes
+    and of their warnings has no effect."""
+    options = replace(options, normalization=study.normalization)
+    fits = fits or fit_tool(study.experiment)
     tables = {name: tables[name] for name in named_attributes(options)}
-    discovery = load_method(options).discover(study.experiment, labellings, tables, options)
+    discovery = load_method(options).discover(study.experiment, labellings, tables, options, fits)
     for note in (*study.notes, *discovery.notes):
         logger.warning("%s", note)
     notes = [*study.notes, *sorted(set(warnings)), *discovery.notes]
-    table, summary = tabulate(study, labellings, tables, discovery, options, notes, versions)
+    table, summary = tabulate(study, labellings, tables, fits, discovery, options, notes, versions)
     named = replace(options, attributes=tuple(tables))  # a user's function may not be picklable
     kept = table.copy(deep=False)  # the user may sort theirs in place
-    later = partial(diagnose, kept, summary, study, labellings, tables, discovery, named)
+    later = partial(diagnose, kept, summary, study, labellings, tables, fits, discovery, named)
     return Result(table, summary, later, study.log_ratio)

@@ -52,6 +52,10 @@ class Experiment:
             design=self.design.take(chosen),
         )
 
+    def estimating(self) -> "Experiment":
+        """The same, unless the effect cannot be estimated without those samples."""
+        return self if self.design.estimating.all() else self.compared()
+
     def normalized(self) -> Floats:
         """The values divided by the size factors."""
         return self.values / self.size_factors

@@ -38,7 +38,7 @@ def analyze(
     range_k: float = 3.0,
     normalization: Literal["auto", "standard", "total", "none"] | None = None,
     controls: str | PathLike[str] | None = None,
-    method: Literal["calibrated", "bei2016", "lai2010"] = "calibrated",
+    method: Literal["calibrated", "voom", "bei2016", "lai2010"] = "calibrated",
     attributes: Attribute | Sequence[Attribute] | None = None,
     engine: Literal["native", "r"] | None = None,
     fdr: float = 0.05,

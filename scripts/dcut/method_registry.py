@@ -9,7 +9,7 @@ class Method(NamedTuple):
     Attributes
     ----------
     attributes, permutations
-        The defaults of those options, the first by data type.
+        The defaults of those options, the first by data type; None if it permutes nothing.
     filter, normalization
         The defaults of those options for counts.
     combines
@@ -18,15 +18,18 @@ class Method(NamedTuple):
         Its weights are multiples of 1 over this; None where the option of that name decides.
     any_design
         Whether it takes more than two groups in blocks.
+    uses_fit
+        Whether its calls rest on voom's or limma's own fit, which engine `r` then takes from R.
     """
 
     attributes: dict[str, tuple[str, ...]]
-    permutations: int
+    permutations: int | None
     filter: Literal["expressed", "range"] = "expressed"
     normalization: Literal["standard", "total"] = "standard"
     combines: bool = True
     resolution: int | None = None
     any_design: bool = False
+    uses_fit: bool = False
 
 
 METHODS = {
@@ -38,6 +41,14 @@ METHODS = {
         permutations=24,
         resolution=4,
         any_design=True,
+        uses_fit=True,
+    ),
+    "voom": Method(
+        {"counts": ("voom",), "continuous": ("limma",)},
+        permutations=None,
+        resolution=1,
+        any_design=True,
+        uses_fit=True,
     ),
     "bei2016": Method(
         {"counts": ("voom", "ranksum", "deseq2"), "continuous": ("limma", "ranksum", "sam_t")},

@@ -93,7 +93,7 @@ class Options:
     controls: str | None = option(
         None, "File of features known not to change, such as spike-ins; only they normalise."
     )
-    method: Literal["calibrated", "bei2016", "lai2010"] = option(
+    method: Literal["calibrated", "voom", "bei2016", "lai2010"] = option(
         "calibrated", "How statistics become calls."
     )
     attributes: tuple[str | Callable[..., Any], ...] | None = option(
@@ -133,8 +133,13 @@ class Options:
     cores: int | None = option(None, "Threads to use; by default all.", minimum=1)
 
     def uses_r(self) -> bool:
-        """Whether any attribute is computed by R."""
-        return self.engine == "r" and any(name in R_ATTRIBUTES for name in self.attributes or ())
+        """Whether any attribute, or the fit of the true labelling, is computed by R."""
+        in_r = any(name in R_ATTRIBUTES for name in self.attributes or ())
+        return self.engine == "r" and (in_r or self.fits_in_r())
+
+    def fits_in_r(self) -> bool:
+        """Whether the calls rest on a fit that R makes."""
+        return self.engine == "r" and METHODS[self.method].uses_fit
 
     def weightings(self) -> int:
         """The number of combinations of the attributes that the method searches."""

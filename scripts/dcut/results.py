@@ -41,8 +41,8 @@ class Result:
 
     @property
     def diagnostics(self) -> dict[str, Any]:
-        """The calls of the usual tools, of each view and of each attribute alone, and the suspect
-        samples: what `summary.json` has under this name."""
+        """The calls of the usual tools, of each candidate and of each attribute alone, and the
+        suspect samples: what `summary.json` has under this name."""
         return dict(self.findings.summary["diagnostics"])
 
     def write(self, folder: str | os.PathLike[str]) -> Path:

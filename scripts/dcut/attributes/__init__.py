@@ -27,6 +27,7 @@ Spec = str | Callable[..., Any]
 RESERVED = (
     *("feature", "baseMean", "log2FoldChange", "lfcSE", "log2FoldChangeShrunk"),
     *("score", "pvalue", "padj", "call", "view", "padj_deseq2", "padj_voom", "padj_limma"),
+    *("padj_plain", "padj_adjusted"),
 )
 SMALL_TABLE = 2**21  # values
 

@@ -9,7 +9,7 @@ from dcut.design import Design
 from dcut.experiment import Experiment
 
 MAX_RANK = 40  # factors; more samples than this cost time in proportion, not squared
-FEATURES_PER_FACTOR = 20
+FEATURES_PER_FACTOR = 50  # with fewer, `fit_null` overfits, and takes too narrow a scale
 STRATUM_SIZE = 2000  # the fewest features in a stratum
 MAX_STRATA = 4
 MAX_FITTED = 5000  # features per stratum that the covariance is fitted to

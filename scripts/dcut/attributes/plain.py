@@ -1,22 +1,22 @@
 """The plain test of the true labelling: voom's moderated t for counts, else limma's."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
-from dcut.attributes.native import limma, voom
-from dcut.attributes.native.linear import Fit, ratio
+from dcut.arrays import Floats
+from dcut.attributes.native import limma
+from dcut.attributes.native.linear import ratio
 from dcut.attributes.native.moderation import floored, moderate
-from dcut.experiment import Experiment, remembered
+from dcut.attributes.tool_fit import ToolFit, ToolFits, testable, with_features
+from dcut.attributes.welch import error_factors
+from dcut.experiment import Experiment
 
-# With fewer reads in the compared groups, voom would take their library sizes for a change.
-FEWEST_READS = 15
 # The share of the other groups' degrees of freedom that t may gain. They predict most variances
 # far better than the odd ones, from which false calls come.
 BORROWED_DF = 0.5
 FEATURES_PER_TERM = 50  # of the regression that predicts a variance from the other groups
+CENTRING_ROUNDS = 20
 
 
 class PlainTest(NamedTuple):
@@ -31,73 +31,64 @@ class PlainTest(NamedTuple):
     errors: Floats
 
 
-def plain_test(experiment: Experiment) -> PlainTest:
-    """The test that calls and standard errors rest on. For two groups it is `pooled_test`,
-    but features that are not `testable` have t = 0 and no standard error.
+def tool_test(fit: ToolFit) -> PlainTest:
+    """The test as voom or limma reports it."""
+    errors = np.sqrt(fit.moderated / fit.information)
+    return PlainTest(ratio(fit.effects, errors), fit.total_df, fit.effects, errors)
+
+
+def plain_test(experiment: Experiment, fits: ToolFits) -> PlainTest:
+    """`tool_test`, but features that are not `testable` have t = 0 and no standard error.
 
     Other groups may be more or less variable than the compared ones, so their residuals are not
     pooled. They predict each feature's variance instead, and count for as much as they predict.
     """
-    if not experiment.design.estimating.all():
-        return _borrowing_test(experiment)
-    test, rows = pooled_test(experiment), testable(experiment)
-    return test._replace(t=np.where(rows, test.t, 0), errors=np.where(rows, test.errors, np.nan))
-
-
-@remembered
-def pooled_test(experiment: Experiment) -> PlainTest:
-    """The tool's own test on all samples, by the native engine, which agrees with R to rounding."""
-    fit = _fit(experiment, experiment)
-    return _moderated(fit, np.ones(len(fit.effects)))
-
-
-def testable(experiment: Experiment) -> Bools:
-    """False for features with hardly a read in the compared groups, or in one arm of them."""
-    design = experiment.design
-    if experiment.data_type != "counts":
-        return np.ones(len(experiment.values), bool)
-    arms = [design.compared & (design.arm == arm) for arm in np.unique(design.arm)]
-    return np.asarray((experiment.values @ np.transpose(arms)).min(axis=1) >= FEWEST_READS)
-
-
-@remembered
-def _borrowing_test(experiment: Experiment) -> PlainTest:
-    rows = testable(experiment)
-    t, effects, errors = np.zeros(len(rows)), np.zeros(len(rows)), np.full(len(rows), np.nan)
-    if not rows.any():
-        return PlainTest(t, np.inf, effects, errors)
-    whole = replace(experiment, values=experiment.values[rows], keys=experiment.keys[rows])
-    fit = _fit(whole.compared(), experiment)
-    found = _moderated(fit, _expected_variances(fit.variances, whole))
-    t[rows], effects[rows], errors[rows] = found.t, found.effects, found.errors
-    further = experiment.design.residual_df() - fit.df
-    most_df = fit.df + moderate(fit.variances, fit.df).prior_df + BORROWED_DF * further
-    return PlainTest(t, min(found.df, most_df), effects, errors)
-
-
-def _fit(part: Experiment, study: Experiment) -> Fit:
-    """Of the study's samples or its compared ones. voom's trend takes two features with reads."""
-    counts, tested = part.data_type == "counts", part.design.tested
-    if counts and np.count_nonzero(part.values.any(axis=1)) >= 2:
-        sizes = voom.library_sizes(study)
-        model, unit = (
-            voom.model(part, sizes if part is study else sizes[study.design.compared]),
-            1.0,
-        )
-    else:
-        model, unit = limma.model(part), np.log(2) if counts else 1.0
-    if tested[0]:  # so that swapping the groups flips the sign exactly
-        tested, unit = ~tested, -unit
-    fit = model(tested)
-    return fit._replace(effects=fit.effects / unit, variances=fit.variances / unit**2)
-
-
-def _moderated(fit: Fit, expected: Floats) -> PlainTest:
-    """The variances are shrunk towards a multiple of the `expected` ones."""
+    test, rows = tool_test(fits.pooled), testable(experiment)
+    t, effects, errors = (
+        np.where(rows, test.t, 0),
+        test.effects,
+        np.where(rows, test.errors, np.nan),
+    )
+    if fits.compared is None:
+        return PlainTest(t, test.df, effects, errors)
+    fit, effects = fits.compared, effects.copy()
+    expected = _expected_variances(fit.variances, with_features(experiment, rows))
     prior_df, _, variances = moderate(fit.variances / expected, fit.df)
-    errors = np.sqrt(expected * variances / fit.information)
-    df = min(fit.df + prior_df, fit.df * len(errors))  # the pooled df at most, as in limma
-    return PlainTest(ratio(fit.effects, errors), float(df), fit.effects, errors)
+    t[rows], _, effects[rows], errors[rows] = tool_test(
+        fit._replace(moderated=expected * variances)
+    )
+    most_df = fit.total_df + BORROWED_DF * (fits.pooled.df - fit.df)
+    return PlainTest(t, min(fit.df + prior_df, fit.df * rows.sum(), most_df), effects, errors)
+
+
+def with_own_spreads(test: PlainTest, experiment: Experiment) -> tuple[PlainTest, Floats]:
+    """The test with a variance of its own for the smaller group, and the factor on each error."""
+    rows, factors = test.errors > 0, np.ones(len(test.t))
+    own = with_features(experiment, rows)
+    factors[rows], df = error_factors(own.estimating(), test.df)
+    return PlainTest(test.t / factors, df, test.effects, test.errors * factors), factors
+
+
+def centre(test: PlainTest) -> float:
+    """The effect that unchanged features have: the nearest mode to 0, by mean shift.
+
+    Changes that go mostly one way bias the normalisation a little. With many samples that exceeds
+    the standard errors, and would have every unchanged feature called.
+    """
+    defined = test.errors > 0
+    effects, precision, mode = test.effects[defined], test.errors[defined] ** -2.0, 0.0
+    for _ in range(CENTRING_ROUNDS):
+        squares = (effects - mode) ** 2 * precision
+        weights = precision * np.exp((squares.min() - squares) / 2)
+        mode = float(weights @ effects / weights.sum())
+    return mode
+
+
+def shifted(test: PlainTest, offset: float) -> PlainTest:
+    """The test once the treated samples' size factors have been multiplied by 2^offset."""
+    effects = test.effects - offset
+    t = np.where(test.errors > 0, ratio(effects, test.errors), test.t)
+    return test._replace(t=t, effects=effects)
 
 
 def _expected_variances(variances: Floats, whole: Experiment) -> Floats:

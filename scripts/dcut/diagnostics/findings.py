@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from dcut.arrays import Floats, Ints
-from dcut.diagnostics.geometry import Permuted
+from dcut.diagnostics.geometry import Boundary
 from dcut.diagnostics.sample_checks import Roster, SampleChecks
-from dcut.discovery.outcome import Rule
 
 SMALL_PVALUE = 0.01
 NAME_COLUMNS = ("gene_name", "symbol", "gene_symbol", "hgnc_symbol", "external_gene_name", "name")
@@ -34,14 +33,10 @@ class Diagnostics:
         moderated t has a p-value under `SMALL_PVALUE`.
     log_ratio
         Whether `log2FoldChange` is one, and not a difference of means.
-    lead, others, position, lines
-        The attributes on the axes of the `Plane`, the features' (x, y), and the boundary.
-    rule, scores, beyond
-        What the method learned, each feature's score under it, and how many that calls.
-    permuted, cloud_rows
-        The permuted labellings, and the feature of each point in their cloud.
-    targets, combined, views, alone
-        Target FDRs, and at each the calls of the analysis, its views and each attribute alone.
+    boundary
+        What the method learned among the attributes, if the calls come from that.
+    targets, combined, candidates, alone
+        Target FDRs, and at each the calls of the analysis, its candidates and each attribute.
     plain, plain_calls
         Each usual tool's own adjusted p-values, and its number of calls at each target.
     """
@@ -55,19 +50,11 @@ class Diagnostics:
     small_pvalues: float
     log_ratio: bool
     samples: SampleChecks
-    lead: str
-    others: list[str]
-    position: Floats
-    scores: Floats
-    rule: Rule
-    lines: Floats
-    beyond: int
-    permuted: Permuted
-    cloud_rows: Ints
+    boundary: Boundary | None
     targets: Floats
     combined: Ints
     alone: dict[str, Ints]
-    views: dict[str, Ints]
+    candidates: dict[str, Ints]
     plain: dict[str, Floats]
     plain_calls: dict[str, Ints]
 
@@ -87,8 +74,10 @@ class Findings:
 
     @property
     def weights(self) -> dict[str, dict[str, float]]:
-        """The attributes' weights: one set, or one for each direction."""
-        rule, names = self.diagnostics.rule, self.summary["attributes"]
+        """The attributes' weights: one set, or one for each direction; none without a boundary."""
+        if self.diagnostics.boundary is None:
+            return {}
+        rule, names = self.diagnostics.boundary.rule, self.summary["attributes"]
         rows = zip(rule.parts, rule.weights.tolist(), strict=True)
         return {part: dict(zip(names, row, strict=True)) for part, row in rows}
 

@@ -8,13 +8,14 @@ import pandas as pd
 from dcut.arrays import Floats, Ints
 from dcut.attributes.plain import plain_test
 from dcut.attributes.table import AttributeTable
+from dcut.attributes.tool_fit import ToolFits
 from dcut.diagnostics.findings import SMALL_PVALUE, Diagnostics, Findings
-from dcut.diagnostics.geometry import Plane, permuted
+from dcut.diagnostics.geometry import Boundary, Plane, permuted
 from dcut.diagnostics.lists import calls_by_target, ranking
 from dcut.diagnostics.sample_checks import check_samples, roster_of
 from dcut.discovery import load_method
 from dcut.discovery.outcome import Discovery
-from dcut.discovery.plain_tools import plain_tools
+from dcut.discovery.plain_tools import TOOLS
 from dcut.discovery.pvalues import t_test
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings
@@ -32,11 +33,12 @@ def diagnose(
     study: Study,
     labellings: Labellings,
     tables: dict[str, AttributeTable],
+    fits: ToolFits,
     discovery: Discovery,
     options: Options,
 ) -> Findings:
     """Add the diagnostics to a result, given all that it was made from."""
-    experiment, names = study.experiment, list(tables)
+    experiment = study.experiment
     order = ranking(discovery.padj, discovery.score, discovery.calls)
     calls = int(np.count_nonzero(discovery.calls))
     signs = np.sign(discovery.score[order[: min(HEAT_FEATURES, calls or len(order))]])
@@ -46,21 +48,14 @@ def diagnose(
 
     widest = min(max(0.2, 2 * options.fdr), 1)
     targets = np.union1d(np.linspace(0, widest, TARGETS + 1), options.fdr)
-    tools = plain_tools(experiment, tables, options.lfc_threshold)
-    plain = {tool: padj[order] for tool, padj in tools.items() if not np.isnan(padj).all()}
-    runs = load_method(options).alone(experiment, labellings, tables, options) if names[1:] else {}
+    named = {tool: f"padj_{tool.lower()}" for tool in TOOLS}
+    tools = {tool: table[c].to_numpy(float) for tool, c in named.items() if c in table}
+    plain = {tool: p[study.tested[order]] for tool, p in tools.items() if not np.isnan(p).all()}
+    method, runs = load_method(options), {}
+    if discovery.rule and len(tables) > 1:
+        runs = method.alone(experiment, labellings, tables, options, fits)
     curves = {name: calls_by_target(padj, targets) for name, padj in runs.items()}
-
-    count = len(labellings.rows)
-    best_alone = sorted(names, key=lambda name: -np.sum(curves.get(name, 0)))
-    plane = Plane(discovery.rule, [names.index(name) for name in best_alone])
-    rows = [each.rows for each in tables.values()]
-    # The last ones, since a method may set its cutoffs with those.
-    used = min(count - 1, options.permutations or 0, max(10, PERMUTED_SCORES // len(order)))
-    scored = np.flatnonzero(~np.isnan(discovery.score))
-    null = permuted(plane, rows, range(count - used, count), scored)
-    test = plain_test(experiment)
-    observed = plane.place(rows, 0, order)
+    test = plain_test(experiment, fits)
     found = Diagnostics(
         ranked=study.tested[order],
         heat_ranks=heat_ranks,
@@ -71,23 +66,46 @@ def diagnose(
         small_pvalues=float(np.mean(t_test(test.t, test.df) < SMALL_PVALUE)),
         log_ratio=study.log_ratio,
         samples=samples,
-        lead=names[plane.lead],
-        others=[names[other] for other in plane.others],
-        position=np.where(np.isnan(discovery.score[order]), np.nan, [observed.x, observed.y]),
-        scores=np.where(np.isnan(discovery.score[order]), np.nan, observed.scores),
-        rule=discovery.rule,
-        lines=plane.lines(),
-        beyond=int(np.count_nonzero(observed.beyond(discovery.rule.cutoffs))),
-        permuted=null,
-        cloud_rows=study.tested[null.cloud_features],
+        boundary=_boundary(study, tables, discovery, curves, order, options),
         targets=targets,
         combined=calls_by_target(discovery.called_from, targets),
-        views={name: calls_by_target(padj, targets) for name, padj in discovery.views.items()},
+        candidates={name: calls_by_target(p, targets) for name, p in discovery.candidates.items()},
         alone=curves,
         plain=plain,
         plain_calls={tool: calls_by_target(padj, targets) for tool, padj in plain.items()},
     )
     return Findings(table, {**summary, "diagnostics": _summary(found, options.fdr, calls)}, found)
+
+
+def _boundary(
+    study: Study,
+    tables: dict[str, AttributeTable],
+    discovery: Discovery,
+    alone: dict[str, Ints],
+    order: Ints,
+    options: Options,
+) -> Boundary | None:
+    if discovery.rule is None:
+        return None
+    names, rows = list(tables), [each.rows for each in tables.values()]
+    best_alone = sorted(names, key=lambda name: -np.sum(alone.get(name, 0)))
+    plane, count = Plane(discovery.rule, [names.index(name) for name in best_alone]), len(rows[0])
+    # The last ones, since a method may set its cutoffs with those.
+    used = min(count - 1, options.permutations or 0, max(10, PERMUTED_SCORES // len(order)))
+    unscored = np.isnan(discovery.score)
+    null = permuted(plane, rows, range(count - used, count), np.flatnonzero(~unscored))
+    observed = plane.place(rows, 0, order)
+    return Boundary(
+        lead=names[plane.lead],
+        others=[names[other] for other in plane.others],
+        position=np.where(unscored[order], np.nan, [observed.x, observed.y]),
+        lines=plane.lines(),
+        rule=discovery.rule,
+        scores=np.where(unscored[order], np.nan, observed.scores),
+        beyond=int(np.count_nonzero(observed.beyond(discovery.rule.cutoffs))),
+        permuted=null,
+        cloud_rows=study.tested[null.cloud_features],
+    )
 
 
 def _normalized(study: Study, order: Ints) -> Floats:
@@ -105,7 +123,7 @@ def _summary(found: Diagnostics, fdr: float, calls: int) -> dict[str, Any]:
         plain[tool] = {"both": both, "only_dcut": calls - both, "only_tool": other}
     return {
         "suspect_samples": found.roster.suspects,
-        "calls_by_view": {name: int(curve[target]) for name, curve in found.views.items()},
+        "calls_by_view": {name: int(curve[target]) for name, curve in found.candidates.items()},
         "calls_alone": {name: int(curve[target]) for name, curve in found.alone.items()},
         "plain_tools": plain,
     }

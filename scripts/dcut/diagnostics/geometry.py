@@ -93,6 +93,31 @@ class Permuted:
     beyond: Ints
 
 
+@dataclass(frozen=True, kw_only=True)
+class Boundary:
+    """A learned rule as the plots show it. Arrays of features hold the strongest first.
+
+    Attributes
+    ----------
+    lead, others, position, lines
+        The attributes on the axes of the `Plane`, the features' (x, y), and the boundary.
+    rule, scores, beyond
+        What the method learned, each feature's score under it, and how many that calls.
+    permuted, cloud_rows
+        The permuted labellings, and the row of the results of each point in their cloud.
+    """
+
+    lead: str
+    others: list[str]
+    position: Floats
+    lines: Floats
+    rule: Rule
+    scores: Floats
+    beyond: int
+    permuted: Permuted
+    cloud_rows: Ints
+
+
 def permuted(
     plane: Plane, tables: Sequence[Singles], labellings: range, features: Ints
 ) -> Permuted:

@@ -5,6 +5,7 @@ from typing import Protocol, cast
 
 from dcut.arrays import Floats
 from dcut.attributes.table import AttributeTable
+from dcut.attributes.tool_fit import ToolFits
 from dcut.discovery.outcome import Discovery
 from dcut.experiment import Experiment
 from dcut.options import Options
@@ -23,8 +24,9 @@ class Method(Protocol):
         labellings: Labellings,
         tables: dict[str, AttributeTable],
         options: Options,
+        fits: ToolFits,
     ) -> Discovery:
-        """Call features from the attributes of those labellings."""
+        """Call features from the attributes of those labellings, and the fits of the true one."""
 
     def alone(
         self,
@@ -32,6 +34,7 @@ class Method(Protocol):
         labellings: Labellings,
         tables: dict[str, AttributeTable],
         options: Options,
+        fits: ToolFits,
     ) -> dict[str, Floats]:
         """For each attribute, `Discovery.called_from` if it stood in place of the combination."""
 

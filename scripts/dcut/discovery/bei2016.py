@@ -7,6 +7,7 @@ import numpy as np
 
 from dcut.arrays import Floats, Ints
 from dcut.attributes.table import AttributeTable
+from dcut.attributes.tool_fit import ToolFits
 from dcut.discovery.boundary import DOWN, UP, Boundary, Ranking, expected_false_positives, search
 from dcut.discovery.evidence import Evidence
 from dcut.discovery.outcome import Cutoff, Discovery, Rule
@@ -45,6 +46,7 @@ def discover(
     labellings: Labellings,
     tables: dict[str, AttributeTable],
     options: Options,
+    fits: ToolFits | None = None,
 ) -> Discovery:
     """Search a boundary for each direction, recalibrate its cutoff, and call the features."""
     ((up, down),) = _sides(labellings, tables, options, [options.fdr])
@@ -103,6 +105,7 @@ def alone(
     labellings: Labellings,
     tables: dict[str, AttributeTable],
     options: Options,
+    fits: ToolFits | None = None,
 ) -> dict[str, Floats]:
     """The whole method again, on the same labellings, with each attribute."""
     return {

@@ -1,29 +1,61 @@
-"""The default method: two views that share the errors. docs/calibrated.md explains it."""
+"""The default method: two candidate tests, of which one gives the list. See docs/calibrated.md."""
 
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from dcut.arrays import Floats
+from dcut.attributes import sphered
 from dcut.attributes.covariance import feature_correlation
-from dcut.attributes.plain import plain_test
-from dcut.attributes.sphered import widening
+from dcut.attributes.plain import PlainTest, centre, plain_test, shifted, with_own_spreads
 from dcut.attributes.table import AttributeTable
+from dcut.attributes.tool_fit import ToolFits
+from dcut.attributes.welch import effective_df
 from dcut.discovery import caveats
-from dcut.discovery.adjusted_view import FAVOURITE, adjusted_view, any_change, defined_features
-from dcut.discovery.outcome import Discovery, two_sided
-from dcut.discovery.plain_view import SHARES, ordinary_view, plain_view
-from dcut.discovery.view import View, join
+from dcut.discovery.adjusted import SELF_SCALED, adjusted_candidate, combine, defined_features
+from dcut.discovery.candidates import (
+    BROAD,
+    Candidate,
+    charge,
+    choose,
+    exposure_to_factors,
+    false_discovery_rates,
+    required_lead,
+)
+from dcut.discovery.outcome import Discovery, calls_at, two_sided
+from dcut.discovery.pvalues import beyond_threshold, threshold_test, unchanged_share
 from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings, draw_labellings
 
-FEWEST_DF = 3  # with fewer, nothing can be learned of hidden factors, and the test is voom's own
-FULL_DF = 5  # with fewer, hidden factors often follow the groups
-FEWEST_LABELLINGS = 7  # what four pairs have
+FEWEST_LABELLINGS = 7  # what four pairs have; with fewer, the adjusted candidate's FDR fails
 FEWEST_FEATURES = 500  # of fewer, the changed ones sway whatever is estimated from all
+
+
+class _Basis(NamedTuple):
+    """What both candidates rest on.
+
+    Attributes
+    ----------
+    test, centring, drift
+        The plain test, the effect that has been subtracted in it, and under controls the size of
+        the effect that most features have.
+    widths
+        How much more than most features' standard errors Welch's correction has raised each one.
+    inflation, correlation, charged, lead
+        λ, ρ, the false calls that a list is charged for, and the lead that the plain list needs.
+    """
+
+    test: PlainTest
+    centring: float
+    drift: float
+    widths: Floats
+    inflation: float
+    correlation: float
+    charged: float
+    lead: float
 
 
 def plan(experiment: Experiment, options: Options) -> Labellings:
@@ -32,7 +64,7 @@ def plan(experiment: Experiment, options: Options) -> Labellings:
     That spares 4 v 4 any dependence on the seed.
     """
     experiment.design.residual_df()
-    wanted = 0 if _other_null(options) else options.permutations or 0
+    wanted = options.permutations or 0
     drawn = draw_labellings(experiment.design, wanted * 3 // 2, options.seed)
     every = drawn.available < len(drawn.rows)
     return drawn if every else replace(drawn, rows=drawn.rows[: 1 + wanted])
@@ -43,59 +75,57 @@ def discover(
     labellings: Labellings,
     tables: dict[str, AttributeTable],
     options: Options,
+    fits: ToolFits,
 ) -> Discovery:
-    """Give each feature the lower `padj` of the two views; only the calls depend on the target."""
-    own = _without_other_groups(experiment)
-    test, df = plain_test(experiment), own.design.residual_df()
-    if not (test.errors > 0).any():
-        raise InputError("No feature can be tested: each has too few reads, or does not vary.")
-    notes = caveats.few_replicates(df, options.fdr)
-    details: dict[str, Any] = {
-        "plain": {"df": test.df, "borrowed": own is not experiment},
-        "adjusted": None,
-    }
-    views = {"plain": ordinary_view(test, options.lfc_threshold)}
-    rule = two_sided(np.eye(len(tables))[0], np.empty(0))
-    if lacking := _without_adjusted_view(experiment, labellings, tables, options):
-        notes.append(caveats.plain_only(lacking, experiment.data_type))
-    else:
-        cores = options.cores or 1
-        anything = any_change(experiment, labellings, tables.get(FAVOURITE), options.seed, cores)
-        found = adjusted_view(tables, anything, cores)
-        views["adjusted"] = adjusted = _guarded(found.view, test.t, experiment.design.residual_df())
-        rule = two_sided(
-            found.weights, adjusted.statistic[adjusted.padj <= options.fdr], found.factors
-        )
-        details["adjusted"] = {
-            "weights": dict(zip(tables, found.weights.tolist(), strict=True)),
-            "cutoff": rule.cutoffs[0].score if rule.cutoffs else None,
-            "pi0": found.unchanged,
-            "any_change_pvalue": anything,
-        }
-        notes += [caveats.UNMEASURED] * (FAVOURITE not in tables)
-    if df >= FEWEST_DF and not _other_null(options):
-        measured = {
-            "widening": widening(own) if len(test.t) >= FEWEST_FEATURES else 1.0,
-            "correlation": feature_correlation(own),
-        }
-        plain, unchanged, share = plain_view(test, df, **measured)
-        views["plain"] = _guarded(plain, test.t, df)
-        details["plain"] |= {"pi0": unchanged, **measured, "share": share}
-        notes += [caveats.BROAD] * (share == SHARES[1])
+    """Give all features the `padj` of one candidate; only the calls depend on the target."""
+    basis, threshold = _basis(experiment, fits, options), options.lfc_threshold
+    lacking = _lacking(labellings, tables)
+    sums = None if lacking else combine(tables, basis.widths, options.cores or 1)
 
-    score, pvalue, padj = join(list(views.values()))
-    calling = sum(2**at * (view.padj <= options.fdr) for at, view in enumerate(views.values()))
+    candidates = {"plain": _plain_candidate(basis, threshold)}
+    if sums:
+        candidates["adjusted"] = adjusted_candidate(sums, *_limits(experiment, basis, threshold))
+    rates = {name: false_discovery_rates(each, basis.charged) for name, each in candidates.items()}
+    choice = choose(rates, basis.lead)
+    (score, pvalue, _), padj = candidates[choice.chosen], rates[choice.chosen]
+    calls, rule, adjusted = calls_at(options.fdr, padj, score), None, None
+    if sums:
+        weights = dict(zip(tables, sums.weights.tolist(), strict=True))
+        adjusted = {"pi0": candidates["adjusted"].unchanged, "weights": weights}
+        if choice.chosen == "adjusted":
+            rule = two_sided(sums.weights, sums.scores[0][calls[sums.defined] != 0], sums.factors)
+
+    notes = caveats.few_replicates(experiment.estimating().design.residual_df(), options.fdr)
+    notes += [caveats.UNMEASURED] * (rule is not None and SELF_SCALED not in tables)
+    notes += [caveats.BROAD] * (basis.inflation**2 >= BROAD)
     return Discovery(
         score=score,
         pvalue=pvalue,
         padj=padj,
-        calls=np.where(padj <= options.fdr, np.sign(score), 0).astype(np.int64),
+        calls=calls,
         called_from=padj,
         rule=rule,
-        details=details,
+        details={
+            "chosen": choice.chosen,
+            "reason": caveats.reason(choice, basis.lead, basis.inflation, lacking),
+            "calls": choice.calls,
+            "compared_at": choice.level,
+            "required_lead": basis.lead,
+            "inflation": basis.inflation,
+            "correlation": basis.correlation,
+            "charge": basis.charged,
+            "plain": {
+                "pi0": candidates["plain"].unchanged,
+                "df": basis.test.df,
+                "borrowed": fits.compared is not None,
+                "welch": bool((basis.widths != 1).any()),
+            },
+            "adjusted": adjusted,
+        },
         notes=notes,
-        views={name: view.padj for name, view in views.items()},
-        view=np.array(["none", "plain", "adjusted", "both"], dtype=object)[calling],
+        test=basis.test,
+        centring=basis.centring,
+        candidates=rates,
     )
 
 
@@ -104,55 +134,64 @@ def alone(
     labellings: Labellings,
     tables: dict[str, AttributeTable],
     options: Options,
+    fits: ToolFits,
 ) -> dict[str, Floats]:
-    """The adjusted view, if it takes part, with each attribute in place of the combination."""
-    if _without_adjusted_view(experiment, labellings, tables, options):
-        return {}
-    t, cores = plain_test(experiment).t, options.cores or 1
-    anything = any_change(experiment, labellings, tables.get(FAVOURITE), options.seed, cores)
-    views = {
-        name: adjusted_view({name: table}, anything, cores).view for name, table in tables.items()
-    }
-    return {
-        name: _guarded(view, t, experiment.design.residual_df()).padj
-        for name, view in views.items()
-    }
+    """The adjusted candidate with each attribute in place of the combination."""
+    basis = _basis(experiment, fits, options)
+    limits, rates = _limits(experiment, basis, options.lfc_threshold), {}
+    for name, table in tables.items():
+        sums = combine({name: table}, basis.widths, options.cores or 1)
+        rates[name] = false_discovery_rates(adjusted_candidate(sums, *limits), basis.charged)
+    return rates
 
 
-def _without_other_groups(experiment: Experiment) -> Experiment:
+def _basis(experiment: Experiment, fits: ToolFits, options: Options) -> _Basis:
     """Further groups make it no less likely that a hidden factor coincides with the compared ones,
-    and quieter ones would pass for a wider spread."""
-    return experiment if experiment.design.estimating.all() else experiment.compared()
+    and quieter ones would pass for a wider spread; so they have no part in λ, ρ and the charge."""
+    test, own = plain_test(experiment, fits), experiment.estimating()
+    if not (test.errors > 0).any():
+        raise InputError("No feature can be tested: each has too few reads, or does not vary.")
+    test, factors = with_own_spreads(test, experiment)
+    normalised = options.normalization in ("standard", "total") and not options.controls
+    centring = centre(test) if normalised else 0.0
+    test, features, correlation = shifted(test, centring), len(test.t), feature_correlation(own)
+    pvalues = (threshold_test(test, threshold) for threshold in (0, options.lfc_threshold))
+    exposure = exposure_to_factors(correlation, *pvalues)
+    inflation = sphered.inflation(own) if features >= FEWEST_FEATURES else 1.0
+    return _Basis(
+        test=test,
+        centring=centring,
+        drift=abs(centre(test)) if options.controls else 0.0,
+        widths=np.maximum(factors / np.median(factors), 1),
+        inflation=inflation,
+        correlation=correlation,
+        charged=charge(features, effective_df(own.design), exposure),
+        lead=required_lead(inflation, exposure),
+    )
 
 
-def _other_null(options: Options) -> str:
-    """The option, if any, under which neither permuted labels nor the bulk of the features show
-    what is not to be called. The plain test is then taken as it is."""
-    return "lfc_threshold" if options.lfc_threshold else "controls" if options.controls else ""
+def _plain_candidate(basis: _Basis, threshold: float) -> Candidate:
+    """Hidden factors lower Storey's π0 too, so it is believed only down to 1/λ²."""
+    pvalues = threshold_test(basis.test, threshold)
+    unchanged = max(unchanged_share(pvalues), min(basis.inflation**-2, 1))
+    score = beyond_threshold(basis.test, threshold)
+    return Candidate(score, np.where(score == 0, 1, pvalues), unchanged)
 
 
-def _without_adjusted_view(
-    experiment: Experiment,
-    labellings: Labellings,
-    tables: dict[str, AttributeTable],
-    options: Options,
-) -> str:
-    """What the adjusted view lacks; empty if it takes part."""
+def _limits(experiment: Experiment, basis: _Basis, threshold: float) -> tuple[Floats, Floats]:
+    """The signs and margins of `adjusted_candidate`. Its scores measure a change against the bulk
+    of the features; where controls say that the bulk has moved, a change must exceed that too."""
+    margins = np.zeros(len(basis.widths))
+    if margin := threshold + basis.drift:
+        margins = margin / np.fmax(sphered.effect_sizes(experiment), margin)
+    return np.sign(beyond_threshold(basis.test, threshold)), margins
+
+
+def _lacking(labellings: Labellings, tables: dict[str, AttributeTable]) -> str:
+    """What the adjusted candidate lacks; empty if it takes part."""
     permuted, features = len(labellings.rows) - 1, int(defined_features(tables).sum())
-    if option := _other_null(options):
-        return f"most features for unchanged, which does not suit `{option}`"
-    if (df := experiment.design.residual_df()) < FEWEST_DF:
-        return f"{FEWEST_DF} residual degrees of freedom, and the design has {df}"
     if permuted < FEWEST_LABELLINGS:
         return f"{FEWEST_LABELLINGS} permuted labellings, and there are {permuted}"
     if features < FEWEST_FEATURES:
         return f"{FEWEST_FEATURES} features with all attributes, and there are {features}"
     return ""
-
-
-def _guarded(view: View, t: Floats, df: int) -> View:
-    """Half the share at 3 degrees of freedom, and three quarters at 4. No call goes against the
-    plain t, or is made at a target below the feature's own p-value."""
-    padj = view.padj * (FULL_DF - 1) / (min(df, FULL_DF) - 1)
-    opposed = view.statistic * t <= 0
-    return view._replace(padj=np.where(opposed, 1e9, np.maximum(padj, view.pvalue)))

@@ -1,4 +1,6 @@
-"""What `calibrated` tells the user about the limits of a list."""
+"""What the user is told about where a list comes from, and about its limits."""
+
+from dcut.discovery.candidates import Choice
 
 BROAD = (
     "The groups differ in a large share of the features. An unrecorded batch that coincides with "
@@ -10,18 +12,29 @@ UNMEASURED = (
 )
 
 
-def plain_only(needed: str, data_type: str) -> str:
-    """For a list without the adjusted view."""
-    tool = "voom" if data_type == "counts" else "limma"
-    return f"Only {tool}'s test was used. Combining the attributes needs {needed}."
+def reason(choice: Choice, lead: float, inflation: float, lacking: str) -> str:
+    """Which candidate gave the list, and why."""
+    if lacking:
+        return f"The plain candidate gives the list, since the adjusted one needs {lacking}."
+    if not any(choice.calls.values()):
+        return (
+            f"Neither candidate has a call at an FDR of {choice.level:g}, so the plain one stands."
+        )
+    plain, adjusted = choice.calls["plain"], choice.calls["adjusted"]
+    needed = f"more than {lead:.3g} times as many" if lead > 1 else "the longer list"
+    return (
+        f"The {choice.chosen} candidate gives the list. At an FDR of {choice.level:g}, the plain "
+        f"one has {plain:,} call{'s' * (plain != 1)} and the adjusted one {adjusted:,}. With an "
+        f"inflation factor of {inflation:.2f}, the plain one is taken if it has {needed}."
+    )
 
 
 def few_replicates(df: int, fdr: float) -> list[str]:
-    """Where the benchmark shows that neither this method nor voom keeps to the target."""
+    """Where the benchmark shows that voom does not keep to the target, and no method need."""
     if df > 4 or (df > 2 and fdr >= 0.05):
         return []
     return [
         f"With {df} residual degree{'s' * (df > 1)} of freedom, a hidden factor coincides with the "
-        f"groups so often that the true FDR can exceed the target of {fdr:g}, as it does for voom. "
+        f"groups so often that the true FDR can exceed the target of {fdr:g}. "
         "Confirm the calls in further samples."
     ]

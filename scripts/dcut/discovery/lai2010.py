@@ -4,7 +4,8 @@ import numpy as np
 
 from dcut.arrays import Floats, Singles
 from dcut.attributes.table import AttributeTable
-from dcut.discovery.outcome import Discovery, two_sided
+from dcut.attributes.tool_fit import ToolFits
+from dcut.discovery.outcome import Discovery, calls_at, two_sided
 from dcut.discovery.pvalues import benjamini_hochberg
 from dcut.errors import InputError
 from dcut.experiment import Experiment
@@ -33,12 +34,13 @@ def discover(
     labellings: Labellings,
     tables: dict[str, AttributeTable],
     options: Options,
+    fits: ToolFits | None = None,
 ) -> Discovery:
     """Call the features whose adjusted p-value is at most `fdr`."""
     ((name, table),) = tables.items()
     pvalue = pooled_pvalues(table.rows)
     padj = benjamini_hochberg(pvalue)
-    calls = np.where(padj <= options.fdr, np.sign(table.observed), 0).astype(np.int64)
+    calls = calls_at(options.fdr, padj, table.observed)
 
     notes = []
     if name not in FDR_HOLDS[experiment.data_type]:
@@ -78,6 +80,7 @@ def alone(
     labellings: Labellings,
     tables: dict[str, AttributeTable],
     options: Options,
+    fits: ToolFits | None = None,
 ) -> dict[str, Floats]:
     """Nothing: there is one attribute."""
     return {}

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dcut.arrays import Floats, Ints
+from dcut.attributes.plain import PlainTest
 
 
 class Cutoff(NamedTuple):
@@ -42,6 +42,11 @@ def two_sided(weights: Floats, called: Floats, factors: Floats | None = None) ->
     return Rule(parts=["weight"], weights=weights[None], factors=factors, cutoffs=cutoffs)
 
 
+def calls_at(fdr: float, padj: Floats, score: Floats) -> Ints:
+    """The sign of each score whose `padj` is within the target, else 0."""
+    return np.where(padj <= fdr, np.sign(score), 0).astype(np.int64)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Discovery:
     """One value per tested feature; NaN where a value is undefined.
@@ -49,19 +54,23 @@ class Discovery:
     Attributes
     ----------
     score
-        The combined statistic; positive means higher in the treatment group.
+        The statistic that the calls rest on; positive means higher in the treatment group.
     calls
         +1 for up, −1 for down, 0 for no call.
     called_from
         The lowest target FDR at which the feature is called, if the weights stay as they are.
     rule
-        What the method learned among the attributes, for the report's plots.
+        What the method learned among the attributes, for the report's plots; None if the calls do
+        not come from that.
     details
         The same and more in JSON's types, for the summary.
     notes
         Sentences that limit the result, for the log, the summary and the report.
-    views, view
-        For a method of several tests: each one's own `called_from`, and which made each call.
+    test, centring
+        The estimates and standard errors that the calls agree with, if the method has any; and
+        what it has subtracted from the estimates.
+    candidates
+        For a method that chooses between tests: each one's `padj`.
     """
 
     score: Floats
@@ -69,8 +78,9 @@ class Discovery:
     padj: Floats
     calls: Ints
     called_from: Floats
-    rule: Rule
+    rule: Rule | None
     details: dict[str, Any]
     notes: list[str] = field(default_factory=list)
-    views: dict[str, Floats] = field(default_factory=dict)
-    view: NDArray[np.object_] | None = None
+    test: PlainTest | None = None
+    centring: float = 0.0
+    candidates: dict[str, Floats] = field(default_factory=dict)

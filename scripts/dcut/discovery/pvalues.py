@@ -26,14 +26,16 @@ def threshold_test(test: PlainTest, threshold: float) -> Floats:
     return np.asarray(np.maximum(tails, SMALLEST), float)
 
 
-def benjamini_hochberg(pvalues: Floats, caution: float = 0) -> Floats:
-    """min over j ≥ i of m·p(j)/j for the i-th smallest of the m p-values that are not NaN.
+def beyond_threshold(test: PlainTest, threshold: float) -> Floats:
+    """t of the part of the effect that exceeds the threshold."""
+    margin = threshold / np.where(test.errors > 0, test.errors, np.inf)
+    return np.asarray(np.sign(test.t) * np.maximum(np.abs(test.t) - margin, 0))
 
-    Each term is multiplied by 1 + `caution`/√j, which weighs on short lists.
-    """
+
+def benjamini_hochberg(pvalues: Floats) -> Floats:
+    """min over j ≥ i of m·p(j)/j for the i-th smallest of the m p-values that are not NaN."""
     order = np.argsort(pvalues)[: np.count_nonzero(~np.isnan(pvalues))]
-    ranks = np.arange(1, len(order) + 1)
-    ratios = pvalues[order] * len(order) / ranks * (1 + caution / np.sqrt(ranks))
+    ratios = pvalues[order] * len(order) / np.arange(1, len(order) + 1)
     adjusted = np.full(len(pvalues), np.nan)
     adjusted[order] = np.minimum(np.minimum.accumulate(ratios[::-1])[::-1], 1)
     return adjusted

@@ -16,7 +16,7 @@ from dcut.inputs.reading import Source, read_inputs
 from dcut.inputs.sheet import Selection, Sheet
 from dcut.inputs.sheet_reading import with_sheet
 from dcut.inputs.table import Table, Texts
-from dcut.options import Options
+from dcut.options import Normalization, Options
 from dcut.preparation.contrast import choose_contrast
 from dcut.preparation.controls import on_controls
 from dcut.preparation.effects import is_linear, log2_ratio, mean_difference, observed_means
@@ -64,7 +64,7 @@ class Study:
     totals: Floats
     blocks: list[str]
     log_ratio: bool
-    normalization: str
+    normalization: Normalization
     reference: str
     treatment: str
     model: dict[str, Any]
@@ -125,7 +125,7 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         totals=totals,
         blocks=list(map(str, block.values)) if block else [],
         log_ratio=log_ratio,
-        normalization=str(options.normalization),
+        normalization=options.normalization or "none",
         reference=contrast.model.reference,
         treatment=contrast.model.treatment,
         model=contrast.summary(),

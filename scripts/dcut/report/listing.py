@@ -174,7 +174,10 @@ def _rows(
     own = {f"padj_{tool.lower()}": padj for tool, padj in tools.items()}
     if not brief:
         roles |= dict.fromkeys(["log2FoldChangeShrunk", "baseMean", "score", *own], "minor")
-        roles |= dict.fromkeys(["lfcSE", "pvalue", *findings.summary["attributes"]], "extra")
+        roles |= dict.fromkeys(
+            ["lfcSE", "pvalue", "padj_plain", "padj_adjusted", *findings.summary["attributes"]],
+            "extra",
+        )
     titles = {} if found.log_ratio else DIFFERENCES
     numbers = []
     for name, role in roles.items():
@@ -206,9 +209,11 @@ def _filters(findings: Findings, table: Any, tools: dict[str, Floats]) -> dict[s
     if findings.opposed:
         effects = table["log2FoldChange"].to_numpy(float)
         filters["against the difference"] = up & (effects < 0) | down & (effects > 0)
-    if len(findings.diagnostics.views) > 1:
-        for view in findings.diagnostics.views:
-            filters[f"{view} view"] = table["view"].isin([view, "both"]).to_numpy()
+    if len(findings.diagnostics.candidates) > 1:
+        for name in findings.diagnostics.candidates:
+            filters[f"{name} candidate"] = (
+                table[f"padj_{name}"].to_numpy() <= findings.summary["fdr"]
+            )
     found = {tool: padj <= findings.summary["fdr"] for tool, padj in tools.items()}
     for tool, its in found.items():
         filters[f"missed by {tool}"] = (up | down) & ~its

@@ -105,10 +105,10 @@ def _hover(plot: Plot) -> dict[str, Any] | None:
 
 
 def _flattened(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
-    """A method's nested details as (name, value), but for the weights and any search."""
+    """A method's nested details as (name, value), but for what the page has elsewhere."""
     if not isinstance(value, dict):
         yield " · ".join(path).replace("_", " "), value
         return
     for key, item in value.items():
-        if key not in ("weights", "search"):
+        if key not in ("weights", "search", "reason"):
             yield from _flattened(item, (*path, key))

@@ -7,6 +7,7 @@ import numpy as np
 
 from dcut.attributes import compute_attributes, tool_versions
 from dcut.attributes.table import AttributeTable
+from dcut.attributes.tool_fit import fit_tool
 from dcut.design import Labelling
 from dcut.experiment import Experiment
 from dcut.options import Options
@@ -28,6 +29,12 @@ def save_chunk(
     tables, notes = compute_attributes(experiment, labellings, options, part)
     used = {name: version for name, version in python_versions().items() if name != "pandas"}
     save(target, tables=tables, notes=notes, versions=in_r or used)
+
+
+def fit_in_r(source: str, target: str, options: Options) -> None:
+    """Fit the true labelling with R's voom or limma."""
+    (experiment,) = load(source, "experiment")
+    save(target, fits=fit_tool(experiment, "r"), versions=tool_versions(options))
 
 
 def join_chunks(

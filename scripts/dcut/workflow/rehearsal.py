@@ -11,6 +11,7 @@ from functools import partial
 
 from dcut.attributes import compute_attributes
 from dcut.attributes.native.nb_means import glm_fit
+from dcut.attributes.tool_fit import fit_tool
 from dcut.discovery import load_method
 from dcut.errors import InputError
 from dcut.jit import is_uncompiled
@@ -39,4 +40,6 @@ def _play(prepared: str, options: Options) -> None:
     with suppress(InputError):
         tables, _ = compute_attributes(experiment, labellings.rows, options)
         if SLOWEST not in tables:
-            load_method(options).discover(experiment, labellings, tables, options)
+            load_method(options).discover(
+                experiment, labellings, tables, options, fit_tool(experiment)
+            )

@@ -23,7 +23,7 @@ def load_prepared(path: str) -> list[Any]:
 
 
 def discover_features(
-    prepared: list[Any], chunks: list[str], target: str, options: Options
+    prepared: list[Any], chunks: list[str], target: str, options: Options, fit: str | None = None
 ) -> None:
     """Gather the attributes, call features, and compute what the report needs of the attributes."""
     from dcut.analysis import conclude
@@ -31,7 +31,9 @@ def discover_features(
 
     study, labellings = prepared
     tables, notes, versions = join_chunks(chunks)
-    save_findings(target, conclude(study, labellings, tables, notes, versions, options).findings)
+    fits, in_r = load(fit, "fits", "versions") if fit else (None, {})
+    result = conclude(study, labellings, tables, notes, versions | in_r, options, fits)
+    save_findings(target, result.findings)
 
 
 def save_findings(target: Path | str, findings: Findings) -> None:

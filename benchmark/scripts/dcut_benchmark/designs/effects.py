@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from dcut.arrays import Floats, Ints
-from dcut.attributes.plain import plain_test, pooled_test
+from dcut.attributes.plain import PlainTest, centre, plain_test, shifted, tool_test
 from dcut.attributes.r.session import r_function, statistics_of
 from dcut.attributes.shrinkage import shrunk_effects
+from dcut.attributes.tool_fit import fit_tool
 from dcut.design import Design
 from dcut.experiment import Experiment
-from dcut.preparation.effects import log2_ratio
 from dcut.preparation.features import build_experiment
 from dcut.validation import parse_options
 
@@ -53,11 +53,11 @@ def _squared_errors(contrast: Contrast, random: np.random.Generator) -> dict[str
     drawn = np.concatenate([random.choice(group, 3, replace=False) for group in groups])
     experiment, kept = _experiment(contrast, contrast.counts[:, drawn])
     truth = contrast.differences(~np.isin(np.arange(len(contrast.labels)), drawn))[kept] / np.log(2)
-    raw = log2_ratio(experiment.normalized(), DESIGN)
+    test = _reported(experiment)
     normal = r_function("lfcShrink", NORMAL_PRIOR, "DESeq2")(experiment.values, DESIGN.labels)
     estimates = {
-        "error_raw": raw,
-        "error_shrunk": shrunk_effects(raw, plain_test(experiment).errors),
+        "error_raw": test.effects,
+        "error_shrunk": shrunk_effects(test.effects, test.errors),
         "error_deseq2_normal": statistics_of(normal),
     }
     return {name: float(np.mean((each - truth) ** 2)) for name, each in estimates.items()}
@@ -69,15 +69,18 @@ def _coverage(contrast: Contrast, random: np.random.Generator) -> dict[str, floa
     changes = contrast.strongest(CHANGED)
     counts = thinned(contrast.counts[:, drawn], np.outer(changes, DESIGN.labels), random)
     experiment, kept = _experiment(contrast, counts)
-    truth, voom = changes[kept] / np.log(2), pooled_test(experiment)
-    intervals = {
-        "coverage": (log2_ratio(experiment.normalized(), DESIGN), plain_test(experiment).errors),
-        "coverage_voom": (voom.effects, voom.errors),
-    }
+    truth, voom = changes[kept] / np.log(2), tool_test(fit_tool(experiment).pooled)
+    tests = {"coverage": _reported(experiment), "coverage_voom": voom}
     return {
         name: float(np.mean((np.abs(effects - truth) <= 1.96 * errors)[truth != 0]))
-        for name, (effects, errors) in intervals.items()
+        for name, (_, _, effects, errors) in tests.items()
     }
+
+
+def _reported(experiment: Experiment) -> PlainTest:
+    """The default method's estimates, for groups of equal size."""
+    test = plain_test(experiment, fit_tool(experiment))
+    return shifted(test, centre(test))
 
 
 def _experiment(contrast: Contrast, counts: Floats) -> tuple[Experiment, Ints]:

@@ -13,6 +13,8 @@ SCENARIOS = (
     "shared200",
     "interaction0",
     "interaction30",
+    "unequal100",
+    "unequal200",
     "threshold20",
     "controls70",
 )

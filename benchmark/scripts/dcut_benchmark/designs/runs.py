@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from dcut.arrays import Floats, Ints
 from dcut.attributes import compute_attributes
-from dcut.attributes.plain import pooled_test
+from dcut.attributes.plain import tool_test
+from dcut.attributes.tool_fit import fit_tool
 from dcut.discovery import load_method
 from dcut.discovery.pvalues import benjamini_hochberg, threshold_test
 from dcut.preparation.features import build_experiment
@@ -55,10 +56,9 @@ def _methods(
         method = load_method(options)
         labellings = method.plan(experiment, options)
         tables, _ = compute_attributes(experiment, labellings.rows, options)
-        found, voom = (
-            method.discover(experiment, labellings, tables, options),
-            pooled_test(experiment),
-        )
+        fits = fit_tool(experiment)
+        found = method.discover(experiment, labellings, tables, options, fits)
+        voom = tool_test(fits.pooled)
         yield f"calibrated{suffix}", found.padj, np.sign(found.score), drawn.truth[kept]
         padj = benjamini_hochberg(threshold_test(voom, options.lfc_threshold))
         yield f"voom{suffix}", padj, np.sign(voom.t), drawn.truth[kept]

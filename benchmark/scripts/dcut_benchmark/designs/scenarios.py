@@ -7,6 +7,7 @@ A scenario is a kind and a percentage:
 - `shared`: 3 v 3 and two further groups of 3, each with changes of its own, whose deviations on the
   log scale are this share of the real ones.
 - `interaction`: 2 × 2 groups of 3; this share of the features has each main effect.
+- `unequal`: 12 v 4; the small group's deviations are this share of the real ones.
 - `threshold`: 6 v 6; this share changes by exactly the threshold, and true changes exceed it.
 - `controls`: 6 v 6; this share falls in the treatment group, and 50 others are known not to.
 """
@@ -23,6 +24,7 @@ from dcut_benchmark.fdr.contrasts import Contrast
 from dcut_benchmark.fdr.thinning import thinned
 
 FEATURES, SAMPLES = 3000, 12
+UNEQUAL = (12, 4)
 CHANGED = 0.2
 SLOPE = 0.15  # the standard deviation of a covariate's effects, in natural logs per sd
 MAIN_EFFECT = 0.5
@@ -43,8 +45,11 @@ class Draw(NamedTuple):
 def draw(contrast: Contrast, scenario: str, changed: bool, random: np.random.Generator) -> Draw:
     """With `changed`, the fifth of the features with the study's largest |t| get its changes."""
     kind, percent = re.split(r"(?=\d)", scenario, maxsplit=1)
-    group = np.flatnonzero(contrast.labels == random.integers(2))
-    counts = contrast.counts[:FEATURES, random.choice(group, SAMPLES, replace=False)]
+    size = sum(UNEQUAL) if kind == "unequal" else SAMPLES
+    groups = [np.flatnonzero(contrast.labels == group) for group in (False, True)]
+    large = [group for group in groups if len(group) >= size]
+    drawn = random.choice(large[random.integers(len(large))], size, replace=False)
+    counts = contrast.counts[:FEATURES, drawn]
     changes = contrast.strongest(CHANGED)[:FEATURES]
     return KINDS[kind](counts, changes, int(percent) / 100, changed, random)
 
@@ -69,14 +74,26 @@ def _covariate(
 def _shared(
     counts: Floats, changes: Floats, spread: float, changed: bool, random: np.random.Generator
 ) -> Draw:
-    design, factors = Design.of(np.arange(SAMPLES) % 4), median_of_ratios(counts)
-    if spread != 1:
-        logs = np.log(counts / factors + 0.5)
-        means = logs.mean(axis=1, keepdims=True)
-        scaled = np.rint((np.exp(means + spread * (logs - means)) - 0.5).clip(0) * factors)
-        counts = np.where(design.compared, counts, scaled)
+    design = Design.of(np.arange(SAMPLES) % 4)
+    counts = np.where(design.compared, counts, _widened(counts, spread))
     effects = sum(np.outer(random.permutation(changes), design.groups == g) for g in (2, 3))
     return _planted(counts, design, changes * changed, np.asarray(effects), random)
+
+
+def _unequal(
+    counts: Floats, changes: Floats, spread: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    design = Design.of(np.repeat([0, 1], UNEQUAL))
+    counts = np.where(design.labels, _widened(counts, spread), counts)
+    return _planted(counts, design, changes * changed, np.zeros(counts.shape), random)
+
+
+def _widened(counts: Floats, spread: float) -> Floats:
+    """Counts whose deviations from each feature's mean log are multiplied by `spread`."""
+    factors = median_of_ratios(counts)
+    logs = np.log(counts / factors + 0.5)
+    means = logs.mean(axis=1, keepdims=True)
+    return np.asarray(np.rint((np.exp(means + spread * (logs - means)) - 0.5).clip(0) * factors))
 
 
 def _interaction(
@@ -113,6 +130,7 @@ KINDS = {
     "covariate": _covariate,
     "shared": _shared,
     "interaction": _interaction,
+    "unequal": _unequal,
     "threshold": _threshold,
     "controls": _controls,
 }

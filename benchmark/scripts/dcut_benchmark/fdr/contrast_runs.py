@@ -9,10 +9,10 @@ from dcut.arrays import Floats, Ints
 from dcut.preparation.normalization import standard_factors
 
 from dcut_benchmark.fdr.contrasts import draw_from_contrast, load_contrast
+from dcut_benchmark.fdr.own_methods import BASELINE, own_calls
 from dcut_benchmark.fdr.peers import PEERS, peer_padj
-from dcut_benchmark.fdr.plan import HELD_OUT
+from dcut_benchmark.fdr.plan import POOLS
 from dcut_benchmark.fdr.thinning import Setting, Trial
-from dcut_benchmark.fdr.views import BASELINE, own_calls
 from dcut_benchmark.scoring import TARGETS
 
 OFFSET = 10  # calls added to both sides of a gain, so that nearly empty lists count little
@@ -71,15 +71,15 @@ def by_study(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def pooled(table: pd.DataFrame) -> pd.DataFrame:
-    """`by_study` over all studies, and over those that the method was and was not tuned on.
+    """`by_study` over all studies, for each design and for the sizes of each of the `POOLS`.
 
     The gain is the geometric mean. `under_half` is the share of the runs, of those in which voom
     has 20 true calls, in which a method has fewer than half as many.
     """
-    part = np.where(table["study"].isin(HELD_OUT), "held out", "tuning")
-    both = pd.concat([table.assign(studies="all"), table.assign(studies=part)])
+    pools = (table[table["design"].isin(sizes)].assign(design=n) for n, sizes in POOLS.items())
+    both = pd.concat([table, *pools])
     both = both.assign(logs=np.log(both["gain"]), variance=both["fdr_se"] ** 2)
-    sums = both.groupby(["studies", "design", "signal", "target", "method"], as_index=False).agg(
+    sums = both.groupby(["design", "signal", "target", "method"], as_index=False).agg(
         count=("runs", "size"),
         runs=("runs", "sum"),
         fdr=("fdr", "mean"),

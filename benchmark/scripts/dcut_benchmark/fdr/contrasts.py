@@ -18,7 +18,7 @@ from dcut_benchmark.fdr.cohorts import read_dataset, some_features
 from dcut_benchmark.fdr.plan import PAIRS
 from dcut_benchmark.fdr.thinning import Setting, Trial, thinned
 
-FEATURES = 4000
+FEATURES = 12_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Contrast:
 
 @cache
 def load_contrast(data: Path, name: str) -> Contrast:
-    """4,000 random features, of those with 10 reads in half of the samples."""
+    """Up to 12,000 random features, of those with 10 reads in half of the samples."""
     table, sheet = read_dataset(data, name)
     table = some_features(table, FEATURES, counts=True)
     counts = table.to_numpy(float)

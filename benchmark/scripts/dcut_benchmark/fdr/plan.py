@@ -2,12 +2,16 @@
 
 from typing import Any
 
-TUNING = ("yeast48", "tb_india_blood", "macaque_lps_paired", "pig_rfi_blood")
-HELD_OUT = ("hs_skin_paired", "dc_mtb_paired", "neuroblastoma_mycn")
-STUDIES = (*TUNING, *HELD_OUT)
+STUDIES = (
+    *("yeast48", "tb_india_blood", "macaque_lps_paired", "pig_rfi_blood"),
+    *("hs_skin_paired", "dc_mtb_paired", "neuroblastoma_mycn"),
+)
 PAIRS = {"macaque_lps_paired": "animal", "hs_skin_paired": "patient", "dc_mtb_paired": "individual"}
 MAIN_DESIGNS = ("3v3", "5v5", "8v8")
-DESIGNS = (*MAIN_DESIGNS, "2v2", "2v3", "3v3of100", "5v5of20", "5v5of499")
+PAIRED_DESIGNS = ("3v3x3", "5v5x5", "8v8x8")
+PANELS = ("3v3of100", "5v5of20", "5v5of499")
+DESIGNS = (*MAIN_DESIGNS, "2v2", "2v3", *PANELS)
+POOLS = {"groups": MAIN_DESIGNS, "pairs": PAIRED_DESIGNS, "panels": PANELS}
 
 DEFAULTS: dict[str, Any] = {
     "settings": [
@@ -51,15 +55,17 @@ DEFAULTS: dict[str, Any] = {
     ],
     "contrasts": [
         *(f"{study}-{design}" for study in STUDIES for design in DESIGNS),
-        *(f"{study}-{size}v{size}x{size}" for study in PAIRS for size in (3, 5, 8)),
+        *(f"{study}-{design}" for study in PAIRS for design in PAIRED_DESIGNS),
     ],
     "signals": {
-        "real": 60,
-        "transplanted50": 60,
-        "transplanted20": 60,
-        "transplanted5": 60,
-        "none": 150,
+        "real": 25,
+        "transplanted50": 15,
+        "transplanted20": 25,
+        "transplanted5": 35,
+        "transplanted1": 50,
+        "none": 60,
     },
+    "repeats": dict.fromkeys(PAIRED_DESIGNS, 2) | {"3v3x3-none": 7, "2v2-none": 4},
     "contrast_peer_runs": 10,
     "runs": 100,
     "more_runs": {"montgomery-3v3-none": 400, "montgomery-6v6-none": 400},
@@ -92,8 +98,12 @@ def contrast_files(plan: dict[str, Any]) -> list[str]:
     return [*(f"{name}.dcut.tsv" for name in families), *(f"{name}.peers.tsv" for name in peers)]
 
 
-def contrast_signals(plan: dict[str, Any], who: str) -> dict[str, int]:
-    """The runs of each signal."""
-    runs = {signal: int(count) for signal, count in plan["signals"].items()}
+def contrast_signals(plan: dict[str, Any], family: str, who: str) -> dict[str, int]:
+    """The runs of each signal; `repeats` multiplies them in a design, or for one signal in it."""
+    design, repeats = family.partition("-")[2], plan["repeats"]
+    runs = {
+        signal: int(count) * int(repeats.get(f"{design}-{signal}", repeats.get(design, 1)))
+        for signal, count in plan["signals"].items()
+    }
     most = int(plan["contrast_peer_runs"]) if who == "peers" else max(runs.values())
     return {signal: min(count, most) for signal, count in runs.items()}

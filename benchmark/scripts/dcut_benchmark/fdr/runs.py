@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from dcut_benchmark.fdr.cohorts import load_cohort
+from dcut_benchmark.fdr.own_methods import own_calls
 from dcut_benchmark.fdr.peers import PEERS, peer_padj
 from dcut_benchmark.fdr.thinning import Setting, draw_trial
-from dcut_benchmark.fdr.views import own_calls
 from dcut_benchmark.methods import score_method
 from dcut_benchmark.scoring import score, summarize
 

@@ -1,16 +1,22 @@
 """limma's moderated t (Smyth 2004)."""
 
 from dcut.attributes.native.design import antisymmetric
-from dcut.attributes.native.linear import Model, linear_model
+from dcut.attributes.native.linear import Model, linear_model, tool_fit
 from dcut.attributes.scales import limma_values
 from dcut.attributes.table import Statistic
+from dcut.attributes.tool_fit import ToolFit
 from dcut.experiment import Experiment
 
 
 def prepare(experiment: Experiment) -> Statistic:
     """The moderated t of `model`."""
-    fit = model(experiment)
-    return antisymmetric(lambda labels: fit(labels).moderated_t())
+    fitted = model(experiment)
+    return antisymmetric(lambda labels: fitted(labels).moderated_t())
+
+
+def fit(experiment: Experiment) -> ToolFit:
+    """`model` on the true labelling."""
+    return tool_fit(model(experiment), experiment.design)
 
 
 def model(experiment: Experiment) -> Model:

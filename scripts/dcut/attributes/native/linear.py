@@ -9,6 +9,7 @@ from dcut.arrays import Floats
 from dcut.attributes.native.design import least_squares
 from dcut.attributes.native.moderation import moderate
 from dcut.attributes.native.simd import to_packs
+from dcut.attributes.tool_fit import ToolFit
 from dcut.design import Design, Labelling
 
 ROUNDING = 1e-26  # a variance this far below the squared effect is a rounding error of 0
@@ -42,6 +43,16 @@ def linear_model(deviations: Floats, design: Design) -> Model:
         return Fit(effects, squares / df, float(np.square(contrast).sum()), df)
 
     return fit
+
+
+def tool_fit(model: Model, design: Design) -> ToolFit:
+    """The moderated fit of the true labelling; swapping the groups flips its sign exactly."""
+    swap = design.tested[0]
+    effects, variances, information, df = model(design.tested ^ swap)
+    prior_df, _, moderated = moderate(variances, df)
+    total_df = min(df + prior_df, df * len(effects))  # the pooled df at most, as in limma
+    information = np.broadcast_to(information, effects.shape)
+    return ToolFit(-effects if swap else effects, information, variances, moderated, df, total_df)
 
 
 def ratio(effects: Floats, errors: Floats) -> Floats:

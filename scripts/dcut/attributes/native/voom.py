@@ -10,12 +10,13 @@ from dcut.attributes.native.design import (
     weighted_fit,
 )
 from dcut.attributes.native.general import General
-from dcut.attributes.native.linear import Fit, Model
+from dcut.attributes.native.linear import Fit, Model, tool_fit
 from dcut.attributes.native.lowess import Lowess
 from dcut.attributes.native.simd import WIDTH, maximum, minimum, packs, spread, to_packs
 from dcut.attributes.native.tmm import tmm_library_sizes
 from dcut.attributes.scales import fixed_library_sizes, voom_counts
 from dcut.attributes.table import Statistic
+from dcut.attributes.tool_fit import ToolFit
 from dcut.design import Labelling
 from dcut.experiment import Experiment, remembered
 from dcut.jit import kernel
@@ -26,8 +27,8 @@ BUCKETS = 4096
 
 def prepare(experiment: Experiment) -> Statistic:
     """The moderated t of `model`."""
-    fit = model(experiment, library_sizes(experiment))
-    return antisymmetric(lambda labels: fit(labels).moderated_t())
+    fitted = model(experiment, library_sizes(experiment))
+    return antisymmetric(lambda labels: fitted(labels).moderated_t())
 
 
 @remembered
@@ -35,6 +36,11 @@ def library_sizes(experiment: Experiment) -> Floats:
     """By TMM under the standard normalisation, else in proportion to the size factors."""
     sizes = fixed_library_sizes(experiment)
     return tmm_library_sizes(voom_counts(experiment)) if sizes is None else sizes
+
+
+def fit(experiment: Experiment, sizes: Floats) -> ToolFit:
+    """`model` on the true labelling."""
+    return tool_fit(model(experiment, sizes), experiment.design)
 
 
 def model(experiment: Experiment, sizes: Floats) -> Model:
@@ -60,7 +66,7 @@ def model(experiment: Experiment, sizes: Floats) -> Model:
     edges = np.linspace(knots[0], knots[-1], BUCKETS + 1)
     buckets = np.searchsorted(knots, edges, side="right") - 1
 
-    def fit(labels: Labelling) -> Fit:
+    def fit_labelling(labels: Labelling) -> Fit:
         contrast = design.without_nuisance(labels)
         effects, squares = least_squares(deviations, contrast)
         heights = trend.fit(np.sqrt(np.sqrt(squares.ravel()[:expressed] / df)))
@@ -73,7 +79,7 @@ def model(experiment: Experiment, sizes: Floats) -> Model:
             squares[:] = np.nan
         return Fit(effects, squares / df, information, df)
 
-    return fit
+    return fit_labelling
 
 
 @kernel

@@ -1,10 +1,11 @@
 """limma's moderated t with voom's precision weights."""
 
 from dcut.arrays import Floats
-from dcut.attributes.r.limma import moderated_t
-from dcut.attributes.r.session import design_matrix, r_function, to_r
+from dcut.attributes.r.limma import moderated_fit, moderated_t
+from dcut.attributes.r.session import design_matrix, r_function, statistics_of, to_r
 from dcut.attributes.scales import fixed_library_sizes, voom_counts
 from dcut.attributes.table import Statistic
+from dcut.attributes.tool_fit import ToolFit
 from dcut.design import Labelling
 from dcut.experiment import Experiment
 
@@ -30,9 +31,7 @@ function(counts, design, sizes) {
 def prepare(experiment: Experiment) -> Statistic:
     """Library sizes once; `voom`, `lmFit` and `eBayes` for each labelling."""
     experiment.design.residual_df()
-    counts, sizes = to_r(voom_counts(experiment)), fixed_library_sizes(experiment)
-    if sizes is None:
-        sizes = r_function("voom", TMM, "edgeR")(counts)
+    counts, sizes = to_r(voom_counts(experiment)), library_sizes(experiment)
     voom = r_function("voom", VOOM, "limma")
 
     def statistic(labels: Labelling) -> Floats:
@@ -40,3 +39,17 @@ def prepare(experiment: Experiment) -> Statistic:
         return moderated_t("voom", voom(counts, design, sizes), design)
 
     return statistic
+
+
+def library_sizes(experiment: Experiment) -> Floats:
+    """By TMM under the standard normalisation, else in proportion to the size factors."""
+    if (sizes := fixed_library_sizes(experiment)) is not None:
+        return sizes
+    return statistics_of(r_function("voom", TMM, "edgeR")(voom_counts(experiment)))
+
+
+def fit(experiment: Experiment, sizes: Floats) -> ToolFit:
+    """The true labelling's fit, in full."""
+    design = design_matrix(experiment.design.tested, experiment.design)
+    weighted = r_function("voom", VOOM, "limma")(voom_counts(experiment), design, sizes)
+    return moderated_fit("voom", weighted, design)

@@ -18,7 +18,8 @@ ALONE = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#8c6
 
 def boundary(findings: Findings) -> Plot:
     """The features over the permuted cloud; a lone attribute is drawn against the mean."""
-    found = findings.diagnostics
+    if (found := findings.diagnostics.boundary) is None:
+        return _not_used()
     points, cloud = found.position.copy(), found.permuted.cloud.copy()
     scaled = ", rescaled" if found.rule.factors is not None else ""
     plot = Plot(new_axes(f"{short(found.lead)}{scaled}"), points)
@@ -28,7 +29,7 @@ def boundary(findings: Findings) -> Plot:
         axes.set_ylabel(mix if len(found.others) > 1 else f"{short(found.others[0])}{scaled}")
     else:
         means = mean_axis(plot, "y", findings, findings.table["baseMean"].to_numpy(float))
-        points[1], cloud[1] = means[found.ranked], means[found.cloud_rows]
+        points[1], cloud[1] = means[findings.diagnostics.ranked], means[found.cloud_rows]
     for axis in range(2 if found.others else 1):
         weakest_calls = points[axis, max(findings.called - 20, 0) : findings.called]
         reach = ZOOM * _reach(cloud[axis] if cloud.size else points[axis], weakest_calls)
@@ -56,8 +57,10 @@ def calls_by_fdr(findings: Findings) -> Plot:
     curves: list[tuple[str, Ints, dict[str, Any]]]
     curves = [("dcut", found.combined, {"color": canvas.INK, "linewidth": 3})]
     parts = {f"dcut with {short(name, 14)} only": calls for name, calls in found.alone.items()}
-    if len(found.views) > 1:
-        parts = {f"{name} view": calls for name, calls in found.views.items()}
+    if len(found.candidates) > 1:
+        chosen = findings.summary["discovery"]["chosen"]
+        curves[0] = f"dcut: {chosen} candidate", *curves[0][1:]
+        parts = {f"{n} candidate, not used": y for n, y in found.candidates.items() if n != chosen}
     for (name, calls), colour in zip(parts.items(), cycle(ALONE)):
         curves.append((name, calls, {"color": colour, "linewidth": 1.3}))
     for (tool, calls), dashes in zip(found.plain_calls.items(), ("--", ":"), strict=False):
@@ -79,10 +82,10 @@ def calls_by_fdr(findings: Findings) -> Plot:
 
 def scores(findings: Findings) -> Plot:
     """The k-th lowest observed score against the k-th lowest in the permuted labellings."""
-    null, observed = findings.diagnostics.permuted, findings.diagnostics.scores
+    if (found := findings.diagnostics.boundary) is None:
+        return _not_used()
+    null, observed = found.permuted, found.scores
     plot = Plot(new_axes("score expected from permuted labels", "observed score"))
-    if not len(null.ordered):
-        return plot
     places = np.argsort(observed)[null.ranks]
     low, expected, high = np.quantile(null.ordered, [0.05, 0.5, 0.95], axis=0)
     band = plot.axes.fill_between(expected, low, high, color=canvas.PERMUTED, linewidth=0)
@@ -93,6 +96,14 @@ def scores(findings: Findings) -> Plot:
         *((dot, text.split(" (")[0]) for dot, text in entries),
         (band, "permuted labels"),
     ]
+    return plot
+
+
+def _not_used() -> Plot:
+    """Every contrast has the same PDF files; the page leaves these out."""
+    plot = Plot(new_axes("", ""))
+    plot.axes.set_axis_off()
+    plot.axes.text(0.5, 0.5, "These calls do not rest on permuted labels.", ha="center")
     return plot
 
 

@@ -8,15 +8,16 @@ import pandas as pd
 
 from dcut.arrays import Floats
 from dcut.attributes.table import AttributeTable
+from dcut.attributes.tool_fit import ToolFits
 from dcut.discovery.outcome import Discovery
 from dcut.discovery.plain_tools import plain_tools
 from dcut.options import Options
-from dcut.preparation.effect_sizes import effect_sizes
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study
+from dcut.tabulation.effect_sizes import effect_sizes
 from dcut.versions import python_versions
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """Raised when a key of the summary or a column of the table is removed or changes its meaning."""
 
 
@@ -24,19 +25,19 @@ def tabulate(
     study: Study,
     labellings: Labellings,
     tables: dict[str, AttributeTable],
+    fits: ToolFits,
     discovery: Discovery,
     options: Options,
     notes: list[str],
     versions: dict[str, str],
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """Put the tested features back among all features, and record how they were called."""
-    table = _table(study, tables, discovery, options)
+    table = _table(study, tables, fits, discovery, options)
     groups = study.experiment.design.groups
     samples = np.array(study.samples, dtype=object)
     settings = {field.name: getattr(options, field.name) for field in fields(options)}
     del settings["cores"]  # it has no effect on the result
     settings.update(reference=study.reference, treatment=study.treatment, attributes=list(tables))
-    settings.update(normalization=study.normalization)
     summary = {
         "format_version": FORMAT_VERSION,
         **settings,
@@ -53,6 +54,7 @@ def tabulate(
         },
         "model": study.model,
         "size_factors": dict(zip(samples, study.experiment.size_factors.tolist(), strict=True)),
+        "centring": discovery.centring,
         "labellings": {
             "permuted": len(labellings.rows) - 1,
             # Beyond 2^53 a JSON reader may not hold the number exactly.
@@ -67,35 +69,46 @@ def tabulate(
 
 
 def _table(
-    study: Study, tables: dict[str, AttributeTable], discovery: Discovery, options: Options
+    study: Study,
+    tables: dict[str, AttributeTable],
+    fits: ToolFits,
+    discovery: Discovery,
+    options: Options,
 ) -> pd.DataFrame:
-    def spread(values: Floats) -> Floats:
-        column = np.full(len(study.features), np.nan)
+    def spread(values: Floats, others: Floats | float = np.nan) -> Floats:
+        column = np.full(len(study.features), others)
         column[study.tested] = values
         return column
 
     call = np.full(len(study.features), "filtered", dtype=object)
     call[study.tested] = np.array(["down", "none", "up"], dtype=object)[discovery.calls + 1]
+    sizes, features = effect_sizes(study, discovery.test, fits), study.features
+    effects = spread(sizes.pop("log2FoldChange"), features["log2FoldChange"].to_numpy(float))
     columns = {
-        **{name: spread(values) for name, values in effect_sizes(study).items()},
+        **{name: spread(values) for name, values in sizes.items()},
         **{name: spread(table.observed) for name, table in tables.items()},
         "score": spread(discovery.score),
         "pvalue": spread(discovery.pvalue),
         "padj": spread(discovery.padj),
         "call": call,
     }
-    if discovery.view is not None:
-        columns["view"] = np.full(len(study.features), "none", dtype=object)
-        columns["view"][study.tested] = discovery.view
-    for tool, padj in plain_tools(study.experiment, tables, options.lfc_threshold).items():
+    if discovery.candidates:
+        none = np.full(len(study.tested), np.nan)
+        plain, adjusted = (spread(discovery.candidates.get(n, none)) for n in ("plain", "adjusted"))
+        passing = ((plain <= options.fdr) + 2 * (adjusted <= options.fdr)) * (
+            columns["padj"] <= options.fdr
+        )
+        columns["view"] = np.array(["none", "plain", "adjusted", "both"], dtype=object)[passing]
+        columns |= {"padj_plain": plain, "padj_adjusted": adjusted}
+    tools = plain_tools(study.experiment, tables, fits.pooled, options.lfc_threshold)
+    for tool, padj in tools.items():
         columns[f"padj_{tool.lower()}"] = spread(padj)
-    features = study.features
     for name in columns.keys() & set(features.columns):
         renamed = f"input_{name}"
         while renamed in features.columns or renamed in columns:
             renamed = f"input_{renamed}"
         features = features.rename(columns={name: renamed})
-    return features.assign(**columns)
+    return features.assign(log2FoldChange=effects, **columns)
 
 
 def _undefined(tables: dict[str, AttributeTable], discovery: Discovery) -> list[str]:

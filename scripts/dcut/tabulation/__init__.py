@@ -1,0 +1,1 @@
+"""Calls become the table and the summary of a contrast."""
