@@ -38,7 +38,8 @@ def test_the_defaults_find_the_examples_truth():
     assert list(table.index) == list(tables["counts"].index)
     assert list(table.columns) == [
         *("baseMean", "log2FoldChange", "lfcSE", "log2FoldChangeShrunk", *summary["attributes"]),
-        *("score", "pvalue", "padj", "call", "view", "padj_deseq2", "padj_voom"),
+        *("score", "pvalue", "padj", "call", "view", "padj_plain", "padj_adjusted"),
+        *("padj_deseq2", "padj_voom"),
     ]
     truth = np.sign(tables["truth"]["log2FoldChange"]).reindex(table.index, fill_value=0)
     calls = table["call"].map({"up": 1, "down": -1}).dropna()
@@ -47,9 +48,7 @@ def test_the_defaults_find_the_examples_truth():
     plain = stats.ttest_ind(logs.filter(like="treated"), logs.filter(like="control"), axis=1)
     as_many = logs.index[np.argsort(plain.pvalue)[: len(calls)]]
     assert correct > np.count_nonzero(truth[as_many])
-    # Here a hidden factor follows the groups, which misleads the plain view as it does voom.
-    adjusted = table["view"].isin(["adjusted", "both"])
-    assert (calls == truth[calls.index])[adjusted].mean() > 0.9
+    assert correct > 0.9 * len(calls)
     assert set(calls.index) == set(table.index[table["padj"] <= 0.05])
     assert table.loc[table["call"] == "filtered", "score"].isna().all()
     for call in ("up", "down", "filtered"):
@@ -58,7 +57,7 @@ def test_the_defaults_find_the_examples_truth():
     assert (summary["method"], summary["engine"]) == ("calibrated", "native")
 
 
-@pytest.mark.parametrize("method", ["calibrated", "bei2016", "lai2010"])
+@pytest.mark.parametrize("method", ["calibrated", "voom", "bei2016", "lai2010"])
 def test_order_and_cores_have_no_effect(method):
     counts, samples = small_study()
     first = analyze(counts, samples, method=method, permutations=20, cores=1)

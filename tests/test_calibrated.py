@@ -48,7 +48,7 @@ def test_a_change_of_half_the_features_is_found(data):
 
 def test_the_fdr_holds_in_a_large_sample_whose_changes_follow_a_hidden_factor(data):
     drawn = trials(data, "yeast48-20v20-tied", 20)
-    calls = at_five_percent(drawn, permutations=10, attributes=["sphered"])
+    calls = at_five_percent(drawn)
     proportions = calls["false"] / (calls["true"] + calls["false"])
     assert calls["true"].mean() > 1500
     assert proportions.mean() <= 0.055 + 2 * proportions.sem()
@@ -70,6 +70,7 @@ def test_real_broad_changes_are_found_in_the_direction_of_the_data(data, name, s
     called = found[found["padj"] <= 0.05]
     assert len(called) > 0.8 * (found["voom"].abs() > 2.5).sum()
     assert (called["score"] * called["voom"] < 0).mean() < 0.01
+    assert (called["score"] * called["log2FoldChange"] > 0).all()
 
 
 @pytest.mark.parametrize(
@@ -98,3 +99,21 @@ def test_lists_are_nested(data, name):
     ranked = loose.loc[loose["score"].abs().sort_values(ascending=False).index]
     assert ranked["padj"].is_monotonic_increasing
     assert (ranked["padj"] >= ranked["pvalue"]).all()
+
+
+@pytest.mark.parametrize("name", ["yeast48-3v3of100-both", "singh2002-6v6-both"])
+def test_panels_and_independent_features_keep_most_of_vooms_calls(data, name):
+    found = [(own_calls(t, parts=False), t.truth != 0) for t in trials(data, name, 15)]
+    ours, voom = (
+        sum(np.sum(calls[method][0][changed] <= 0.05) for calls, changed in found)
+        for method in ("calibrated", BASELINE)
+    )
+    assert ours >= 0.85 * voom > 0
+
+
+def test_a_call_has_the_sign_of_its_fold_change_in_skewed_tumours(dataset):
+    table, sheet = dataset("neuroblastoma_mycn")
+    found = analyze(table, sheet, sheet["condition"].min()).table
+    called = found[found["padj"] <= 0.05]
+    assert len(called) > 1000 and "CPS1" in found.index
+    assert (called["call"].map({"up": 1, "down": -1}) * called["log2FoldChange"] > 0).all()

@@ -4,15 +4,20 @@ import dcut
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.attributes.plain import PlainTest
+from dcut.attributes.plain import PlainTest, centre
 from dcut.attributes.table import AttributeTable
-from dcut.discovery import adjusted_view as adjusted
-from dcut.discovery import plain_view as plain
+from dcut.discovery.adjusted import adjusted_candidate, combine
+from dcut.discovery.candidates import (
+    Candidate,
+    charge,
+    choose,
+    false_discovery_rates,
+    required_lead,
+)
 from dcut.discovery.combination import combined, learn, scale_factors
-from dcut.discovery.pooling import any_change_pvalue, pooled_pvalues
+from dcut.discovery.pooling import pooled_pvalues
 from dcut.discovery.pvalues import benjamini_hochberg, unchanged_share
 from dcut.discovery.tails import levels, tail_counts
-from dcut.discovery.view import View, join
 from dcut.example import simulate
 from dcut_benchmark.fdr.thinning import Trial
 from hypothesis import given, settings
@@ -55,12 +60,6 @@ def test_benjamini_hochberg_matches_scipy():
     assert np.isnan(adjusted[-1])
 
 
-def test_caution_doubles_a_lone_calls_fdr_and_spares_long_lists():
-    pvalues = np.append([1e-9, *np.full(399, 1e-4)], np.ones(600))
-    ratios = benjamini_hochberg(pvalues, caution=1) / benjamini_hochberg(pvalues)
-    np.testing.assert_allclose(ratios[[0, 399]], [2, 1.05])
-
-
 def test_the_unchanged_share_is_recovered():
     pvalues = np.append(np.random.default_rng(0).random(7000), [*np.zeros(3000), np.nan])
     assert unchanged_share(pvalues) == pytest.approx(0.7, abs=0.02)
@@ -70,26 +69,54 @@ def test_the_centre_is_that_of_the_unchanged_features_when_changes_go_one_way():
     random = np.random.default_rng(0)
     errors = random.uniform(0.02, 0.2, 5000)
     effects = random.normal(-0.05, errors) + np.append(random.uniform(0.5, 2, 1500), np.zeros(3500))
-    assert plain.centre(t_statistics(effects, errors)) == pytest.approx(-0.05, abs=0.005)
+    assert centre(t_statistics(effects, errors)) == pytest.approx(-0.05, abs=0.005)
 
 
-def test_without_correlation_the_plain_view_gives_storeys_q_values():
-    t = np.random.default_rng(1).standard_t(50, 1000) + np.append(np.full(200, 4), np.zeros(800))
-    t = np.append(t, -t)  # so that the centre is 0
-    view = plain.plain_view(t_statistics(t, np.ones(2000)), 8, widening=1, correlation=0).view
-    pvalues = 2 * stats.t.sf(abs(t), 50)
-    expected = 2 * np.mean(pvalues > 0.5) * stats.false_discovery_control(pvalues)
-    np.testing.assert_allclose(view.padj, np.maximum(expected, pvalues), rtol=2e-3)
+def rates(pvalues, unchanged, charged):
+    return false_discovery_rates(Candidate(pvalues, pvalues, unchanged), charged)
 
 
-def test_the_plain_share_rises_without_a_jump_and_sooner_in_larger_designs():
-    test = t_statistics(np.linspace(-3, 3, 50), np.ones(50))
-    widenings = np.linspace(0.8, 2.5, 171)
-    small, large = (
-        np.array([plain.plain_view(test, df, w, 0.3).share for w in widenings]) for df in (4, 14)
-    )
-    assert (small[0], small[-1]) == (large[0], large[-1]) == plain.SHARES
-    assert (small <= large).all() and 0 <= np.diff(large).min() <= np.diff(large).max() < 0.05
+def test_without_a_charge_the_rates_are_storeys_q_values():
+    pvalues = np.random.default_rng(1).random(2000) ** 4
+    expected = np.maximum(0.6 * stats.false_discovery_control(pvalues), pvalues)
+    np.testing.assert_allclose(rates(pvalues, 0.6, 0), expected)
+
+
+def test_the_charge_weighs_on_short_lists_but_lets_an_unmistakable_feature_through():
+    short, long = (np.append(np.full(n, 1e-5 * n), np.ones(1000 - n)) for n in (5, 500))
+    assert rates(short, 1, 0.5)[0] == pytest.approx((0.05 + 0.5) / 5)
+    assert rates(long, 1, 0.5)[0] == pytest.approx((5 + 0.5) / 500)
+    assert rates(np.append(1e-10, short[1:]), 1, 0.5)[0] < 1e-4
+
+
+@settings(max_examples=50, deadline=None, derandomize=True, database=None)
+@given(st.integers(0, 2**32), st.integers(1, 200), st.floats(0.1, 1), st.floats(0, 3))
+def test_rates_rise_with_p_and_with_the_charge_whatever_the_order(seed, count, unchanged, charged):
+    random = np.random.default_rng(seed)
+    pvalues = np.where(random.random(count) < 0.1, np.nan, random.random(count).round(2) ** 6)
+    padj, order = rates(pvalues, unchanged, charged), random.permutation(count)
+    np.testing.assert_array_equal(np.isnan(padj), np.isnan(pvalues))
+    assert not (np.diff(padj[np.argsort(pvalues)]) < 0).any()
+    assert not (padj < rates(pvalues, unchanged, 0)).any() and not (padj < pvalues).any()
+    np.testing.assert_array_equal(rates(pvalues[order], unchanged, charged), padj[order])
+
+
+@pytest.mark.parametrize(
+    ("plain", "adjusted", "inflation", "exposure", "expected"),
+    [
+        ((0.01, 90), (0.01, 10), 1, 1, (0.05, "adjusted")),
+        ((0.01, 91), (0.01, 10), 1, 1, (0.05, "plain")),
+        ((0.01, 11), (0.01, 10), 2, 1, (0.05, "plain")),
+        ((0.01, 11), (0.01, 10), 1, 0, (0.05, "plain")),
+        ((0.01, 1), (0.08, 99), 1, 1, (0.05, "plain")),
+        ((0.2, 99), (0.08, 1), 1, 1, (0.1, "adjusted")),
+        ((0.3, 1), (0.3, 99), 1, 1, (0.25, "plain")),
+    ],
+)
+def test_the_choice_follows_the_manual(plain, adjusted, inflation, exposure, expected):
+    padj = {"plain": np.full(plain[1], plain[0]), "adjusted": np.full(adjusted[1], adjusted[0])}
+    choice = choose(padj, padj["adjusted"], required_lead(inflation, exposure))
+    assert (choice.level, choice.chosen) == expected
 
 
 def test_wide_labellings_are_scaled_down_and_narrow_ones_not_up():
@@ -130,50 +157,22 @@ def test_pooled_pvalues_ignore_the_permuted_scores_of_changed_features_and_have_
     scores[0, :3000] += 8
     scores[1:, :3000] *= 2
     scores[0, :10] = np.arange(20, 30)
-    pvalues, unchanged = pooled_pvalues(scores)
+    pvalues, unchanged = pooled_pvalues(scores[0], scores[1:])
     np.testing.assert_allclose(pvalues[3000:], 2 * stats.norm.sf(abs(scores[0, 3000:])), atol=0.01)
     assert unchanged == pytest.approx(0.7, abs=0.03)
     assert (np.diff(pvalues[:10]) < 0).all()
 
 
-def test_any_change_pvalue_is_valid_for_exchangeable_labellings_with_clusters():
-    random = np.random.default_rng(2)
-    pvalues = []
-    for _ in range(400):
-        scores = random.normal(size=(40, 200))
-        scores[:, :30] = random.normal(size=(40, 1)) + 0.1 * scores[:, :30]
-        pvalues.append(any_change_pvalue(scores.astype(np.float32)))
-    assert 0.06 < np.mean(np.array(pvalues) <= 0.1) < 0.14
-
-
-def test_the_adjusted_view_seldom_calls_a_cluster_that_happens_to_follow_the_labels():
-    random, called = np.random.default_rng(5), []
-    for _ in range(200):
-        rows = random.normal(size=(10, 600))
-        rows[:, :30] = 3 * random.standard_t(3, (10, 1)) + 0.1 * rows[:, :30]
-        table = AttributeTable(rows[0], rows.astype(np.float32))
-        called.append(
-            adjusted.adjusted_view({"sphered": table}, any_change_pvalue(rows), 1).view.padj.min()
-            <= 0.05
-        )
-    assert sum(called) <= stats.binom.isf(0.01, 200, 0.05)
-
-
-@settings(max_examples=50, deadline=None, derandomize=True, database=None)
-@given(st.integers(0, 2**32), st.integers(1, 200))
-def test_joined_views_rank_by_the_lower_padj_whatever_the_order(seed, count):
-    random, views = np.random.default_rng(seed), []
-    for share in (0.5, 1):
-        z = np.where(random.random(count) < 0.1, np.nan, random.normal(0, 2, count).round(1))
-        pvalues = 2 * stats.norm.sf(abs(z))
-        views.append(View(z, pvalues, benjamini_hochberg(pvalues) / share))
-    score, _, padj = join(views)
-    np.testing.assert_array_equal(padj, np.minimum(np.fmin(views[0].padj, views[1].padj), 1))
-    signed = np.flatnonzero(np.nan_to_num(score))
-    assert (np.diff(padj[signed[np.argsort(-abs(score[signed]))]]) >= 0).all()
-    order = random.permutation(count)
-    again = join([View(*(part[order] for part in view)) for view in views])
-    np.testing.assert_array_equal(again.statistic, score[order])
+def test_the_adjusted_candidate_seldom_calls_a_cluster_that_happens_to_follow_the_labels():
+    random, called, none = np.random.default_rng(5), [], np.zeros(12_000)
+    for _ in range(100):
+        rows = random.normal(size=(10, 12_000))
+        rows[:, :12] = 3 * random.standard_t(3, (10, 1)).clip(-1.5, 1.5) + 0.1 * rows[:, :12]
+        sums = combine({"sphered": AttributeTable(rows[0], rows.astype(np.float32))}, none + 1, 1)
+        found = adjusted_candidate(sums, np.sign(rows[0]), none)
+        called.append([false_discovery_rates(found, c).min() for c in (charge(12_000, 4, 1), 0)])
+    charged, free = np.sum(np.array(called) <= 0.05, axis=0)
+    assert charged <= stats.binom.isf(0.01, 100, 0.05) and charged < free
 
 
 @pytest.mark.parametrize(
@@ -201,18 +200,59 @@ def test_the_fdr_holds(sizes, changes, factors):
 def test_the_fdr_holds_over_draws_of_the_example():
     shares = []
     for drawn in map(simulate, range(60)):
-        options = {"reference": "control", "attributes": "sphered", "permutations": 15, "cores": 1}
+        options = {"reference": "control", "permutations": 15, "cores": 1}
         padj = dcut.analyze(drawn["counts"], drawn["samples"], **options).table["padj"]
         shares.append(1 - padj.index[padj <= 0.05].isin(drawn["truth"].index).mean())
     assert np.mean(shares) <= 0.055 + 2 * stats.sem(shares)
 
 
-def test_each_view_finds_its_own_kind_of_change():
-    hidden = analyze(experiment(0, (6, 6), some(100, 2000, 3), factors=1.5)).table["view"]
-    assert (hidden == "adjusted").sum() > 30 > (hidden == "plain").sum()
-    broad = experiment(0, (6, 6), np.random.default_rng(1).normal(0, 2, 2000), factors=0.3)
-    views = analyze(broad).table["view"]
-    assert (views == "plain").sum() > 500 > (views == "adjusted").sum()
+@pytest.mark.parametrize(
+    ("chosen", "changes", "factors"),
+    [
+        ("adjusted", some(100, 2000, 3), 1.5),
+        ("plain", np.random.default_rng(1).normal(0, 2, 2000), 0.3),
+    ],
+)
+def test_each_candidate_finds_its_own_kind_of_change_and_gives_all(chosen, changes, factors):
+    result = analyze(experiment(0, (6, 6), changes, factors=factors))
+    table, details = result.table, result.summary["discovery"]
+    counts = {name: (table[f"padj_{name}"] <= 0.05).sum() for name in ("plain", "adjusted")}
+    assert (details["chosen"], details["calls"]) == (chosen, counts)
+    assert counts[chosen] > max(30, min(counts.values()))
+    assert all(f"{count:,}" in details["reason"] for count in counts.values())
+    np.testing.assert_array_equal(table["padj"], table[f"padj_{chosen}"])
+    assert set(table["view"][table["padj"] <= 0.05]) <= {chosen, "both"}
+
+
+def test_one_sided_changes_move_estimates_and_p_values_together():
+    changes = np.append(np.linspace(0.2, 1.5, 35), np.zeros(65))
+    random, labels = np.random.default_rng(0), np.arange(80) >= 40
+    counts = random.poisson(
+        1000 * np.exp(np.outer(changes, labels) + random.normal(0, 0.1, (100, 80)))
+    )
+    trial = Trial(counts, list(map(str, range(100))), labels, 0 * labels, changes, "counts")
+    result, limma = analyze(trial), analyze(trial, method="voom").table
+    table, summary = result.table, result.summary
+    assert limma["log2FoldChange"][35:].mean() < -0.02 < table["log2FoldChange"][35:].mean() < 0.02
+    shift = limma["log2FoldChange"] - table["log2FoldChange"]
+    np.testing.assert_allclose(shift, summary["centring"])
+    t = table["log2FoldChange"] / table["lfcSE"]
+    np.testing.assert_allclose(table["score"], t)
+    np.testing.assert_allclose(
+        table["pvalue"], 2 * stats.t.sf(abs(t), summary["discovery"]["plain"]["df"]), atol=1e-299
+    )
+
+
+def test_a_threshold_changes_the_list_gradually_and_its_calls_exceed_it():
+    drawn, lists = simulate(), []
+    for threshold in (0, 1e-9, 0.1, 0.5):
+        options = {"reference": "control", "lfc_threshold": threshold, "cores": 1}
+        table = dcut.analyze(drawn["counts"], drawn["samples"], **options).table
+        lists.append(called := table[table["padj"] <= 0.05])
+        signs = called["call"].map({"up": 1, "down": -1})
+        assert (signs * called["log2FoldChange"] > threshold).all()
+    assert lists[0].index.equals(lists[1].index)
+    assert len(lists[1]) > len(lists[2]) > len(lists[3]) > 0
 
 
 @pytest.mark.parametrize(
@@ -228,7 +268,7 @@ def test_each_view_finds_its_own_kind_of_change():
 )
 def test_small_designs_run_and_call_a_lone_knockout(sizes, blocks):
     trial = experiment(0, sizes, np.append(-200, np.zeros(999)), factors=0.3, blocks=blocks)
-    result = analyze(trial, fdr=0.01)
+    result = analyze(trial, fdr=0.01, transform="none")  # so that -200 is no stray value
     assert result.table["call"].iloc[0] == "down"
     assert any("true FDR can exceed" in note for note in result.summary["notes"])
 

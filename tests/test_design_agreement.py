@@ -5,8 +5,9 @@ import subprocess
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.attributes import plain
 from dcut.attributes.plain import plain_test
+from dcut.attributes.tool_fit import fit_tool
+from dcut.attributes.tool_fit import testable as has_reads
 from dcut.discovery.plain_tools import plain_tools
 from dcut.discovery.pvalues import threshold_test
 from dcut.preparation.study import load_study
@@ -59,6 +60,7 @@ for (folder in list.dirs(recursive = FALSE)) {
         voom = moderated$t[, lines[2]],
         limma = eBayes(plain)$t[, lines[2]],
         effect = plain$coefficients[, lines[2]],
+        voom_effect = weighted$coefficients[, lines[2]],
         error = sqrt(moderated$s2.post) * moderated$stdev.unscaled[, lines[2]],
         wald_effect = results(dds, name = tested)$log2FoldChange,
         wald_error = results(dds, name = tested)$lfcSE,
@@ -129,22 +131,23 @@ def test_the_engines_agree_on_a_permuted_labelling(studies, name, design):
 
 
 @pytest.mark.parametrize("design", ["covariates", "two blocks and a covariate", "interaction"])
-def test_effects_errors_and_the_threshold_are_limmas(studies, expected, design):
+@pytest.mark.parametrize("engine", ["native", "r"])
+def test_effects_errors_and_the_threshold_are_limmas(studies, expected, engine, design):
     study, wanted = studies[design], expected[design]
     found = study.features["log2FoldChange"].iloc[study.tested]
     np.testing.assert_allclose(found, wanted["effect"], atol=1e-9)
-    test = plain_test(study.experiment)
-    read = plain.testable(
-        study.experiment
-    )  # the others have no reads in one level of the interaction
+    test = plain_test(study.experiment, fit_tool(study.experiment, engine))
+    read = has_reads(study.experiment)  # the others have none in one level of the interaction
     assert read.mean() > 0.95
+    np.testing.assert_allclose(test.effects, wanted["voom_effect"], atol=1e-6)
     np.testing.assert_allclose(test.errors[read], wanted["error"][read], rtol=1e-6)
     np.testing.assert_allclose(threshold_test(test, 0.3)[read], wanted["treat"][read], rtol=1e-6)
 
 
 @pytest.mark.parametrize("design", ["covariates", "shared, in blocks"])
 def test_the_plain_tools_test_the_threshold_too(studies, expected, design):
-    wanted, found = expected[design], plain_tools(studies[design].experiment, {}, 0.3)
+    wanted, experiment = expected[design], studies[design].experiment
+    found = plain_tools(experiment, {}, fit_tool(experiment).pooled, 0.3)
     size, errors = wanted["wald_effect"].abs(), wanted["wald_error"]
     wald = stats.norm.sf((size - 0.3) / errors) + stats.norm.sf((size + 0.3) / errors)
     np.testing.assert_allclose(found["DESeq2"], stats.false_discovery_control(wald), atol=2e-3)

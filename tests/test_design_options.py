@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut import InputError
-from dcut.attributes.plain import plain_test, pooled_test
+from dcut.attributes import plain
 from dcut.attributes.shrinkage import shrunk_effects
+from dcut.attributes.tool_fit import fit_tool
 from dcut.discovery.pvalues import threshold_test
 from dcut.preparation.study import load_study
 from dcut.validation import parse_options
@@ -194,7 +195,7 @@ def test_intervals_cover_and_shrinking_comes_closer(data_type):
     assert ((shrunk - truth) ** 2).mean() < 0.4 * ((raw - truth) ** 2).mean()
     assert ((shrunk / raw).between(0, 1) | (raw == 0)).all()
     tools = ["padj_deseq2", "padj_voom"] if data_type == "counts" else ["padj_limma"]
-    assert list(table.filter(like="padj_")) == tools
+    assert list(table.filter(like="padj_")) == ["padj_plain", "padj_adjusted", *tools]
 
 
 def test_shrinking_finds_a_normal_priors_posterior_and_spares_a_lone_large_effect():
@@ -235,6 +236,14 @@ def test_the_papers_methods_and_a_users_function_get_the_two_groups_alone():
     values = (NULL / pd.Series(shared.summary["size_factors"])).to_numpy()
     expected = values[:, 3:6].mean(axis=1) - values[:, :3].mean(axis=1)
     np.testing.assert_allclose(shared.table["own_attribute"], expected)
+
+
+def plain_test(experiment):
+    return plain.plain_test(experiment, fit_tool(experiment))
+
+
+def pooled_test(experiment):
+    return plain.tool_test(fit_tool(experiment).pooled)
 
 
 @pytest.mark.parametrize("block", [None, "batch"])

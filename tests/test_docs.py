@@ -66,9 +66,7 @@ def test_make_example_finds_the_planted_genes(tmp_path):
     table, _ = read_results(report.parent)
     called = table.index[table["padj"] <= 0.05]
     planted = pd.read_csv(ROOT / "config/example/truth.tsv", sep="\t", index_col=0).index
-    assert report.is_file() and called.isin(planted).sum() > 150
-    # docs/calibrated.md says why the plain view has many false calls in this draw.
-    assert table.index[table["view"].isin(["adjusted", "both"])].isin(planted).mean() > 0.9
+    assert report.is_file() and len(called) > 100 and called.isin(planted).mean() > 0.9
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)

@@ -204,7 +204,7 @@ def test_smoke_preset_makes_everything_from_the_published_files(data, tmp_path):
     real = (
         pd.read_table(folder / "contrasts/pooled.tsv").query("target == 0.05").set_index("method")
     )
-    assert {"plain_view", "adjusted_view", "sphered", "voom_storey", "deseq2"} < set(real.index)
+    assert {"plain", "adjusted", "unlearned", "voom_storey", "deseq2"} < set(real.index)
     assert (real.loc["calibrated", "gain"] > 1).all()
 
     snakemake(tmp_path, "benchmark", "--report=report.zip", *config)

@@ -34,9 +34,11 @@ write.csv(data.frame(
 
 
 def calls(counts, samples, **options):
-    """Under `calibrated`, those of the adjusted view."""
+    """Under `calibrated`, those of the adjusted candidate."""
     table = dcut.analyze(counts, samples, reference="control", cores=1, **options).table
-    return table.get("view", table["call"]).isin(["adjusted", "both", "up", "down"]).sum()
+    if "padj_adjusted" in table:
+        return (table["padj_adjusted"] <= options.get("fdr", 0.05)).sum()
+    return table["call"].isin(["up", "down"]).sum()
 
 
 @pytest.mark.parametrize("method", ["calibrated", "bei2016"])
@@ -69,16 +71,13 @@ def test_the_drawn_boundary_is_the_one_that_made_the_calls(options):
     assert set(findings.table["call"].iloc[found.ranked[:called]]) == {"up", "down"}
 
     # Each feature's score is a·x + b·y for one of the lines, and it is called if beyond that line.
-    sums, cutoffs = found.lines[:, :2] @ found.position, found.lines[:, 2:]
-    views = findings.table.get("view")
-    scores = findings.ranked("score") if views is None else found.scores
-    own = np.isclose(sums, scores, atol=1e-4)
-    assert own.any(axis=0).all()
+    drawn = found.boundary
+    sums, cutoffs = drawn.lines[:, :2] @ drawn.position, drawn.lines[:, 2:]
+    own = np.isclose(sums, findings.ranked("score"), atol=1e-4)
+    opposed = findings.ranked("score") == 0
+    assert own.any(axis=0)[~opposed].all() and opposed.mean() < 0.5
     beyond = (own & (sums / cutoffs > 1 - 1e-6)).any(axis=0)
-    made = findings.calls != 0
-    if views is not None:
-        made = views.isin(["adjusted", "both"]).to_numpy()[found.ranked]
-    np.testing.assert_array_equal(beyond, made)
+    np.testing.assert_array_equal(beyond, findings.calls != 0)
 
 
 @settings(max_examples=25, deadline=None, derandomize=True, database=None)
@@ -99,12 +98,12 @@ def test_two_axes_hold_any_weighted_sum(seed, attributes, features):
 def test_analyze_gives_the_comparisons_of_the_report_and_can_be_pickled():
     result = dcut.analyze(*small_study(1000), reference="control", permutations=20)
     found = pickle.loads(pickle.dumps(result)).diagnostics
-    views = result.table["view"].value_counts()
+    table = result.table
     assert found["calls_by_view"] == {
-        name: views.get(name, 0) + views["both"] for name in ("plain", "adjusted")
+        name: (table[f"padj_{name}"] <= 0.05).sum() for name in ("plain", "adjusted")
     }
     voom = found["plain_tools"]["voom"]
-    assert voom["both"] + voom["only_dcut"] == views.drop("none").sum()
+    assert voom["both"] + voom["only_dcut"] == (table["view"] != "none").sum()
 
 
 def test_bei2016_calls_every_feature_above_a_passing_one():

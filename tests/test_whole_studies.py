@@ -4,7 +4,6 @@ import dcut
 import numpy as np
 import pytest
 
-MISSED = "Holding the FDR at 3 v 3 costs more than this; docs/benchmark.md has the figures."
 CONTRASTS = [
     ("pasilla", "untreated", "treated", None),
     ("pasilla", "untreated", "treated", "type"),
@@ -36,13 +35,11 @@ def calls(dataset):
 @pytest.mark.parametrize("contrast", CONTRASTS, ids=str)
 def test_a_whole_study_has_about_vooms_calls_or_more(calls, contrast):
     small, (ours, voom) = calls[contrast][0], calls[contrast][1].T
-    assert (2 * ours >= voom).all()
-    if contrast[2] in ("IAA", "wt_180") and (ours < 0.7 * voom).any():
-        pytest.xfail(MISSED)
-    assert (ours >= (0.7 if small else 0.95) * voom).all()
+    assert ours[1] >= 0.95 * voom[1]
+    # At 0.01, the charge for short lists leaves 3 v 3 no list of under about 70 features.
+    assert ours[0] >= (0.7 if small else 0.95) * voom[0] or (small and voom[0] < 70)
 
 
-@pytest.mark.xfail(reason=MISSED)
 def test_the_smallest_studies_have_more_calls_than_voom_on_average(calls):
     ratios = [counts[:, 0] / counts[:, 1] for small, counts in calls.values() if small]
     assert (np.mean(ratios, axis=0) > 1).all()

@@ -43,7 +43,7 @@ def combine(tables: dict[str, AttributeTable], widths: Floats, cores: int) -> Co
                 own = np.vstack([own[0] / widths[defined], own[1:]], dtype=np.float32)
             factors[number] = scale_factors(own)
         rows.append(own)
-    weights = learn(rows, factors, cores)
+    weights = learn(rows, factors, cores) if len(rows) > 1 else np.ones(1)
     return Combination(combined(rows, factors, weights), defined, weights, factors)
 
 

@@ -79,14 +79,17 @@ def discover(
 ) -> Discovery:
     """Give all features the `padj` of one candidate; only the calls depend on the target."""
     basis, threshold = _basis(experiment, fits, options), options.lfc_threshold
-    lacking = _lacking(labellings, tables)
+    lacking, limits = _lacking(labellings, tables), _limits(experiment, basis, threshold)
     sums = None if lacking else combine(tables, basis.widths, options.cores or 1)
 
     candidates = {"plain": _plain_candidate(basis, threshold)}
     if sums:
-        candidates["adjusted"] = adjusted_candidate(sums, *_limits(experiment, basis, threshold))
+        candidates["adjusted"] = adjusted_candidate(sums, *limits)
     rates = {name: false_discovery_rates(each, basis.charged) for name, each in candidates.items()}
-    choice = choose(rates, basis.lead)
+    yardstick = rates.get("adjusted", np.empty(0))
+    if sums and SELF_SCALED in tables:  # learned weights flatter the list, and vary with the seed
+        yardstick = _rates_by(SELF_SCALED, tables, basis, limits)
+    choice = choose(rates, yardstick, basis.lead)
     (score, pvalue, _), padj = candidates[choice.chosen], rates[choice.chosen]
     calls, rule, adjusted = calls_at(options.fdr, padj, score), None, None
     if sums:
@@ -109,6 +112,7 @@ def discover(
             "chosen": choice.chosen,
             "reason": caveats.reason(choice, basis.lead, basis.inflation, lacking),
             "calls": choice.calls,
+            "yardstick": choice.yardstick,
             "compared_at": choice.level,
             "required_lead": basis.lead,
             "inflation": basis.inflation,
@@ -138,11 +142,15 @@ def alone(
 ) -> dict[str, Floats]:
     """The adjusted candidate with each attribute in place of the combination."""
     basis = _basis(experiment, fits, options)
-    limits, rates = _limits(experiment, basis, options.lfc_threshold), {}
-    for name, table in tables.items():
-        sums = combine({name: table}, basis.widths, options.cores or 1)
-        rates[name] = false_discovery_rates(adjusted_candidate(sums, *limits), basis.charged)
-    return rates
+    limits = _limits(experiment, basis, options.lfc_threshold)
+    return {name: _rates_by(name, tables, basis, limits) for name in tables}
+
+
+def _rates_by(
+    name: str, tables: dict[str, AttributeTable], basis: _Basis, limits: tuple[Floats, Floats]
+) -> Floats:
+    sums = combine({name: tables[name]}, basis.widths, cores=1)
+    return false_discovery_rates(adjusted_candidate(sums, *limits), basis.charged)
 
 
 def _basis(experiment: Experiment, fits: ToolFits, options: Options) -> _Basis:

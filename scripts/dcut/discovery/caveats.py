@@ -21,11 +21,16 @@ def reason(choice: Choice, lead: float, inflation: float, lacking: str) -> str:
             f"Neither candidate has a call at an FDR of {choice.level:g}, so the plain one stands."
         )
     plain, adjusted = choice.calls["plain"], choice.calls["adjusted"]
-    needed = f"more than {lead:.3g} times as many" if lead > 1 else "the longer list"
+    rule = "the longer list is taken"
+    if lead > 1:
+        rule = (
+            f"the plain list must be the longer, and have over {lead:.3g} times the "
+            f"{choice.yardstick:,} calls that are left without hidden factors"
+        )
     return (
         f"The {choice.chosen} candidate gives the list. At an FDR of {choice.level:g}, the plain "
         f"one has {plain:,} call{'s' * (plain != 1)} and the adjusted one {adjusted:,}. With an "
-        f"inflation factor of {inflation:.2f}, the plain one is taken if it has {needed}."
+        f"inflation factor of {inflation:.2f}, {rule}."
     )
 
 
