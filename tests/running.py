@@ -7,7 +7,7 @@ import sys
 import pandas as pd
 from conftest import ROOT
 from dcut.example import simulate
-from dcut.inputs.rows import EXACT_FLOATS
+from dcut.inputs.decoding.delimited import EXACT_FLOATS
 
 QUICK = {"attributes": "ranksum,student_t", "permutations": 20}
 """Options that keep a run short where the statistics are not what is tested."""

@@ -13,8 +13,9 @@ import pytest
 import xlwt
 from conftest import required
 from dcut import InputError
-from dcut.inputs import files, limits
-from dcut.inputs.sheet_reading import sample_files
+from dcut.inputs import limits
+from dcut.inputs.decoding import files
+from dcut.inputs.parsing.sheets import sample_files
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import execute

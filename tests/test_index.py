@@ -9,7 +9,7 @@ from browsing import opened, point_at, said
 from dcut.diagnostics.overlap import joint_table, overlap
 from dcut.diagnostics.whole_study import whole_study
 from dcut.errors import InputError
-from dcut.inputs.rows import EXACT_FLOATS
+from dcut.inputs.decoding.delimited import EXACT_FLOATS
 from dcut.outputs import INDEX, JOINT_TABLES, SIGNATURE
 from dcut.preparation.study import load_study
 from dcut.validation import parse_options

@@ -9,9 +9,9 @@ import openpyxl
 import pandas as pd
 import pytest
 from conftest import required
-from dcut.inputs import rows
-from dcut.inputs.rows import EXACT_FLOATS
-from dcut.inputs.sheet_reading import sample_files
+from dcut.inputs.decoding import delimited
+from dcut.inputs.decoding.delimited import EXACT_FLOATS
+from dcut.inputs.parsing.sheets import sample_files
 from dcut.options import Options
 from dcut.preparation.study import load_study, treatment_of
 from hypothesis import given, settings
@@ -229,7 +229,7 @@ def test_text_columns_are_carried_and_numeric_ones_are_not(load):
 
 
 def test_text_far_down_a_column_keeps_the_whole_column_exact(load, monkeypatch):
-    monkeypatch.setattr(rows, "BATCH_CELLS", 12)
+    monkeypatch.setattr(delimited, "BATCH_CELLS", 12)
     names = ["01", "02", "03", "04", "X"]
     body = "".join(f"g{i},{name},1,2,3,{i + 1}\n" for i, name in enumerate(names))
     study = load("id,chr,a1,a2,b1,b2\n" + body)

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut import InputError
-from dcut.inputs import limits, rows
+from dcut.inputs import limits
+from dcut.inputs.decoding import delimited
 from dcut.options import Options
 from dcut.preparation.study import load_study
 
@@ -173,7 +174,7 @@ def test_two_samples_with_one_file(refusal, tmp_path):
 
 def test_reading_stops_at_the_limit(refusal, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FEATURES", 10)
-    monkeypatch.setattr(rows, "BATCH_CELLS", 20)
+    monkeypatch.setattr(delimited, "BATCH_CELLS", 20)
     body = "".join(f"g{i},1,2,3,4\n" for i in range(30))
     assert "limit of 10 features" in refusal(HEADER + body + "never,reached,,,,,,x\n")
     assert "limit of 10 features" in refusal(pd.DataFrame(1, range(11), SAMPLES))

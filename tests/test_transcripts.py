@@ -9,9 +9,8 @@ import pandas as pd
 import pytest
 import yaml
 from dcut import InputError
-from dcut.inputs.reading import read_table
+from dcut.inputs.reading import read_table, with_sheet
 from dcut.inputs.sheet import Selection
-from dcut.inputs.sheet_reading import with_sheet
 from dcut.validation import parse_options
 from dcut.workflow.plan import plan_run
 from running import QUICK, assert_same_table, dcut_run, read_results, snakemake

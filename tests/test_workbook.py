@@ -8,7 +8,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from dcut import table_text, workbook
-from dcut.inputs.rows import EXACT_FLOATS
+from dcut.inputs.decoding.delimited import EXACT_FLOATS
 from python_calamine import CalamineWorkbook
 
 

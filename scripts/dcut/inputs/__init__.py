@@ -1,1 +1,1 @@
-"""Files and DataFrames become a checked sample sheet and table; see `reading.read_inputs`."""
+"""The user's files pass through `decoding`, `parsing` and `checks`; see `reading.read_inputs`."""

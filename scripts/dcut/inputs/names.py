@@ -6,29 +6,46 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 
-import numpy as np
-import pandas as pd
-
 ID_TITLE = re.compile(
     r"#? ?(.*[ ._-]id|.*(gene|probe|probeset|transcript|feature|sample|target)_?id|id|id_ref"
     r"|genes?|features?|tags?|probes?|transcripts?|tx|name|sample|sequence)",
     re.IGNORECASE,
 )
-UNTITLED = re.compile(r"^Unnamed: \d+$")  # what pandas calls a column without a title
+SAMPLE_TITLES = [
+    re.compile(rf"#? ?{title}", re.IGNORECASE)
+    for title in ("sample", "sample[ ._-]?id", "sample[ ._-]?name")
+]
+CHROMOSOME, START, END = (
+    re.compile(rf"\W*({title})\W*", re.IGNORECASE)
+    for title in (
+        r"chr|chrom|chromosome([ ._]name)?|seq(names?|id)|contig|scaffold",
+        r"(chrom|peak)?[ ._]?start([ ._]position)?|pos|position",
+        r"(chrom|peak)?[ ._]?(end|stop)([ ._]position)?",
+    )
+)
+SUMMARY_ROW = re.compile(
+    # HTSeq and DEXSeq; R puts an X before an underscore
+    r"(X?__?)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
+    r"|X?_(empty|lowaqual|notaligned|ambiguous_readpair_position)"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)"  # STAR
+    r"|Unassigned_[A-Za-z_]+"  # featureCounts
+    r"|UNMAPPED|UNINTEGRATED|UNGROUPED"  # HUMAnN
+    r"|\*"  # samtools idxstats
+)
 ALIGNMENT = re.compile(
     r"([._]?Aligned(\.sortedByCoord)?\.out|(\.markdup)?[._]sorted)?\.(bam|sam|cram)$", re.IGNORECASE
 )
 
 
-def as_text(value: object) -> str:
-    """A cell of a DataFrame as it would stand in a file: 1.0 is '1', and a missing value ''."""
-    if isinstance(value, str):
-        return value.strip()
-    if value is None or value is pd.NA or value is pd.NaT:
-        return ""
-    if isinstance(value, float | np.floating):
-        return "" if np.isnan(value) else str(value).removesuffix(".0")
-    return str(value)
+def named_ids(titles: list[str]) -> int | None:
+    """The column whose title says that it holds the ids."""
+    found = (i for wanted in SAMPLE_TITLES for i, t in enumerate(titles) if wanted.fullmatch(t))
+    return next(found, None)
+
+
+def is_position(title: str, id_title: str) -> bool:
+    """Whether a column holds the starts or ends of regions whose chromosomes are the ids."""
+    return bool(CHROMOSOME.fullmatch(id_title) and (START.fullmatch(title) or END.fullmatch(title)))
 
 
 def folded(name: str) -> str:

@@ -1,26 +1,34 @@
 """The one way in: the user's files or objects become a checked sheet and table."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
 
 from dcut.errors import InputError
-from dcut.inputs import kinds, transcripts
-from dcut.inputs.checks import check_values, clean_rows
-from dcut.inputs.controls import read_controls
-from dcut.inputs.feature_ids import with_unique_ids
-from dcut.inputs.h5ad import is_anndata
-from dcut.inputs.matrix import read_matrix
-from dcut.inputs.per_sample import read_sample_files
+from dcut.inputs.checks import values
+from dcut.inputs.checks.features import named_features, with_unique_ids
+from dcut.inputs.checks.joining import joined_table
+from dcut.inputs.checks.samples import checked_sheet, refuse_runs
+from dcut.inputs.checks.transcripts import as_tested
+from dcut.inputs.decoding.delimited import table_layout
+from dcut.inputs.grid import Grid, texts
+from dcut.inputs.parsing.controls import read_controls
+from dcut.inputs.parsing.h5ad import AnnData, chosen_matrix, is_anndata, opened, summed_matrix
+from dcut.inputs.parsing.sample_files import sample_tables
+from dcut.inputs.parsing.sheets import matching_column, sheet_by, sheet_grid, usual_column
+from dcut.inputs.parsing.tables import read_matrix, sample_columns
 from dcut.inputs.reuse import reused
 from dcut.inputs.sheet import Selection, Sheet
-from dcut.inputs.sheet_reading import Source, with_sheet
-from dcut.inputs.sums import summed_table
 from dcut.inputs.table import Table
 from dcut.options import Options
 
-__all__ = ["Source", "read_inputs"]
+Source = pd.DataFrame | AnnData | Path | str
+T = TypeVar("T")
 
 ANY_CONTRAST: dict[str, Any] = dict.fromkeys(("reference", "treatment", "block", "covariates"))
 """Options that bear on which samples are read, but not on how."""
@@ -52,11 +60,50 @@ def read_inputs(
     return sheet, table
 
 
+def with_sheet(
+    counts: Source | None, samples: Source, options: Options, use: Callable[[Sheet], T]
+) -> T:
+    """`use` the sheet, with the samples that are left after `subset` and `sum_by`.
+
+    If that is refused and the usual ids name no column of `counts`, the ids are those that do. So
+    the table is not opened for a sheet that is fine as it is.
+    """
+    grid = sheet_grid(samples, options.condition, options)
+    usual = usual_column(grid, options.sum_by)
+    try:
+        sheet = sheet_by(grid, usual)
+        return use(checked_sheet(sheet, options, grid.titles[usual], files=counts is None))
+    except InputError:
+        header = [] if counts is samples else _header(counts, grid)
+        if not header or (column := matching_column(grid, usual, header)) is None:
+            raise
+    note = f"The samples are named by column {grid.titles[column]!r}, which matches the table."
+    sheet = sheet_by(replace(grid, notes=[*grid.notes, note]), column)
+    sheet = checked_sheet(sheet, options, grid.titles[column], files=False)
+    if options.sum_by is None:
+        refuse_runs(sheet, options)
+    return use(sheet)
+
+
+def _header(counts: Source | None, sheet: Grid) -> list[str]:
+    """The titles of the table's columns; none if it cannot be read."""
+    with suppress(InputError):
+        if isinstance(counts, pd.DataFrame):
+            return list(texts(counts.columns))
+        if is_anndata(counts):
+            with opened(counts) as contents:
+                return list(texts(contents.obs.index))
+        if isinstance(counts, Path | str):
+            names = {name for column in range(len(sheet.titles)) for name in sheet.texts(column)}
+            return table_layout(counts, sorted(names - {""})).titles
+    return []
+
+
 def _table(
     counts: Source | None, samples: Source, sheet: Sheet, selection: Selection, options: Options
 ) -> Table:
     def read() -> Table:
-        return check_values(read_table(counts, sheet, selection, options), options)
+        return values.check_values(read_table(counts, sheet, selection, options), options)
 
     wanted = selection.among(selection.welcome)
     try:
@@ -73,23 +120,45 @@ def read_table(
     counts: Source | None, sheet: Sheet, selection: Selection, options: Options
 ) -> Table:
     """The selected samples' values, by gene and summed if so asked, and not yet rounded."""
-    rows = sheet.unsummed_selection(selection)
+    if is_anndata(counts):
+        table = _from_anndata(counts, sheet, selection, options)
+        return _checked(table, options, summed=bool(sheet.parts))
+    rows = sheet.rows_of(selection)
     if counts is None:
-        table = read_sample_files(sheet.unsummed(), rows, options)
-    elif is_anndata(counts):
-        from dcut.inputs.cells import read_anndata  # SciPy need not be there for the sheet
-
-        table = read_anndata(counts, sheet, selection, options)  # summed as it is read
-        return _checked(table, options, summed=options.sum_by is not None)
+        files = sample_tables(replace(sheet, parts={}), rows, options)
+        table = joined_table(sheet.name, files, options)
     else:
         table = _checked(read_matrix(counts, rows, options.data_type == "counts"), options)
-    if options.sum_by is None:
+    if not sheet.parts:
         return table
-    return summed_table(table, sheet.complete_parts(selection, set(table.samples)))
+    column_of = {part: column for column, part in enumerate(table.samples)}
+    parts = sheet.complete_parts(selection, column_of)
+    sums = [table.values[:, sorted(column_of[x] for x in each)].sum(1) for each in parts.values()]
+    return replace(table, samples=list(parts), values=np.column_stack(sums))
+
+
+def _from_anndata(
+    source: AnnData | Path | str, sheet: Sheet, selection: Selection, options: Options
+) -> Table:
+    """Some rows are checked first: sums would hide what they are, and dense cells fill memory."""
+    with opened(source) as contents:
+        name, observations = contents.name, list(texts(contents.obs.index))
+        row_of, _ = sample_columns(name, observations, [], sheet.rows_of(selection))
+        some = sorted(row_of.values())[: values.SAMPLES_SEEN]
+        chosen, seen = chosen_matrix(contents, some, options)
+        if options.data_type == "counts":
+            remedy = contents.alternatives(chosen)
+            values.refuse_transformed(f"{name} ({chosen})", seen, options, remedy)
+        if not sheet.parts:
+            values.refuse_cells(name, seen, observations, options)
+        parts = sheet.complete_parts(selection, row_of).items()
+        return summed_matrix(contents, chosen, {x: [row_of[p] for p in each] for x, each in parts})
 
 
 def _checked(table: Table, options: Options, *, summed: bool = False) -> Table:
-    table = with_unique_ids(clean_rows(table, options), options)
+    table = named_features(table, options)
+    values.refuse_invalid(table, options)
+    table = with_unique_ids(table, options)
     if not summed:
-        kinds.refuse_wrong_kind(table.source, table.values, table.samples, options)
-    return transcripts.as_tested(table, None, options)
+        values.refuse_wrong_kind(table, options)
+    return as_tested(table, None, options)

@@ -1,17 +1,12 @@
-"""The sample sheet: one row of text per sample."""
+"""The sample sheet, and the samples that are selected from it."""
 
 import unicodedata
-from collections.abc import Callable, Container
-from dataclasses import dataclass, field, replace
-from itertools import compress
-from pathlib import Path
+from collections.abc import Container
+from dataclasses import dataclass, field
 
-import pandas as pd
-
-from dcut.arrays import Bools
 from dcut.errors import InputError
+from dcut.inputs.grid import Grid
 from dcut.inputs.names import columns_named, listing
-from dcut.inputs.table import texts
 
 FILE_COLUMN = "file"
 
@@ -33,48 +28,41 @@ class Selection:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Cells:
-    """A sheet whose ids are not chosen yet, unless by an `index`. `place` describes a row."""
+class Sheet(Grid):
+    """A grid whose rows have ids, which name the table's columns.
 
-    name: str
-    titles: list[str]
-    columns: list[pd.Series]
-    place: Callable[[int], str]
-    folder: Path = Path()
-    separator: str = "\t"
-    index: int | None = None
-    notes: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Sheet:
-    """`columns` holds the cells under each of the `titles`; files are relative to `folder`.
-
-    Cells become text only when their column is asked for, since a sheet of single cells is long.
-    `left_out` are the ids of the rows that `take` has removed.
+    Each row is a sample, unless `sum_by` has made them `parts` of samples. `left_out` are the ids
+    of the rows that `subset` has removed.
     """
 
-    name: str
-    ids: list[str]
-    titles: list[str]
-    columns: list[pd.Series]
-    folder: Path
-    separator: str
+    row_ids: list[str]
+    parts: dict[str, list[str]] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+
+    @property
+    def ids(self) -> list[str]:
+        """The samples."""
+        return list(self.parts) or self.row_ids
 
     def column(self, title: str) -> dict[str, str]:
-        """Each sample's cell in the column of this title."""
+        """Each sample's cell in the column of this title, on which all its parts must agree."""
         found = columns_named(title, self.titles)
         if not found:
             known = listing(filter(None, self.titles), 20)
             raise InputError(f"{self.name} has no column {title!r}; its columns are {known}.")
         if len(found) > 1:
             raise InputError(f"{self.name} has more than one column {title!r}.")
-        cells = list(texts(self.columns[found[0]]))
+        cells = list(self.texts(found[0]))
         if title != FILE_COLUMN:  # a level is the same however its accents are stored
             cells = [unicodedata.normalize("NFC", cell) for cell in cells]
-        return dict(zip(self.ids, cells, strict=True))
+        cell_of = dict(zip(self.row_ids, cells, strict=True))
+        for sample, parts in self.parts.items():
+            if len(values := {cell_of[part] for part in parts}) > 1:
+                raise InputError(
+                    f"{self.name}: the rows that sum_by joins into {sample!r} differ in column "
+                    f"{title!r} ({listing(sorted(values), 3)}), and one sample has only one value."
+                )
+        return {sample: cell_of[parts[0]] for sample, parts in self.parts.items()} or cell_of
 
     def titles_in(self, given: str | list[str] | None) -> list[str]:
         """The columns that an option names. Commas divide a text, unless a title has them."""
@@ -91,32 +79,16 @@ class Sheet:
             raise InputError(f"{self.name}: column {title!r} is empty for sample {listing(empty)}.")
         return [cells[sample] for sample in samples]
 
-    def take(self, keep: Bools) -> "Sheet":
-        """The sheet with only these rows."""
-        return replace(
-            self,
-            ids=list(compress(self.ids, keep)),
-            columns=[cells[keep] for cells in self.columns],
-            left_out=[*self.left_out, *compress(self.ids, ~keep)],
+    def rows_of(self, selection: Selection) -> Selection:
+        """The same selection, by the ids of the rows."""
+        needed, welcome = (
+            [part for sample in samples for part in self.parts.get(sample, [sample])]
+            for samples in (selection.needed, selection.welcome)
         )
-
-    def unsummed(self) -> "Sheet":
-        """The sheet as it was read, whose ids are those of the table's columns."""
-        return self
-
-    def parts(self, sample: str) -> list[str]:
-        """The ids in the `unsummed` sheet that make up a sample."""
-        return [sample]
-
-    def unsummed_selection(self, selection: Selection) -> Selection:
-        """The same selection, by the ids of the `unsummed` sheet."""
-        return Selection(
-            needed=[part for sample in selection.needed for part in self.parts(sample)],
-            welcome=[part for sample in selection.welcome for part in self.parts(sample)],
-            listed=sorted([*self.unsummed().ids, *self.unsummed().left_out]),
-        )
+        listed = sorted([*self.row_ids, *self.left_out])
+        return Selection(needed=needed, welcome=welcome, listed=listed)
 
     def complete_parts(self, selection: Selection, read: Container[str]) -> dict[str, list[str]]:
-        """The parts of each selected sample of which all have been read."""
-        whole = {each for each in selection.welcome if all(p in read for p in self.parts(each))}
-        return {sample: self.parts(sample) for sample in selection.among(whole)}
+        """The rows of each selected sample of which all have been read."""
+        parts = {x: self.parts.get(x, [x]) for x in selection.among(set(selection.welcome))}
+        return {sample: rows for sample, rows in parts.items() if all(x in read for x in rows)}

@@ -1,16 +1,11 @@
-"""What every reader returns, and how cells become its values."""
+"""The table: the values of features × samples."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from dcut.arrays import Bools, Floats, Ints
-from dcut.errors import InputError
-from dcut.inputs.names import as_text, shortened
-from dcut.inputs.numerals import NumberStyle
 
 Texts = NDArray[np.object_]
 
@@ -31,8 +26,8 @@ class Table:
         The title and the cells of each text column.
     controls
         The features that the option of that name lists; set once the rows are final.
-    rows, place
-        Each feature's row in the source, and the words that lead a reader to such a row.
+    rows, unit
+        Each feature's row in the source, and what such a row is called; no unit if there is none.
     """
 
     source: str
@@ -41,10 +36,14 @@ class Table:
     samples: list[str]
     values: Floats
     rows: Ints
-    place: Callable[[int], str]
+    unit: str
     annotation: list[tuple[str, Texts]] = field(default_factory=list)
     controls: Bools | None = None
     notes: list[str] = field(default_factory=list)
+
+    def place(self, flagged: Bools) -> str:
+        """The start of a message about the first of these features."""
+        return f"{self.source}, {self.unit} {self.rows[flagged][0]}" if self.unit else self.source
 
     def take(self, keep: Bools) -> "Table":
         """The table with only these features."""
@@ -59,41 +58,3 @@ class Table:
     def noting(self, *notes: str) -> "Table":
         """The table with further notes."""
         return replace(self, notes=[*self.notes, *notes])
-
-
-def texts(cells: "pd.Series | pd.Index") -> Texts:
-    """The cells as text, without surrounding spaces."""
-    return np.array(list(map(as_text, cells.tolist())), dtype=object)
-
-
-def to_numbers(cells: pd.Series, style: NumberStyle) -> tuple[Floats, Bools]:
-    """A column's values, and where it holds text that is neither a number nor a missing value."""
-    if cells.dtype.kind in "iuf":
-        return cells.to_numpy(np.float64, na_value=np.nan), np.zeros(len(cells), dtype=bool)
-    codes, distinct = pd.factorize(texts(cells))
-    parsed = [style.parse(cell) for cell in distinct]
-    wrong = np.array([value is None for value in parsed], dtype=bool)
-    return np.array(parsed, dtype=np.float64)[codes], wrong[codes]
-
-
-def sample_values(
-    frame: pd.DataFrame,
-    columns: dict[str, int],
-    ids: Texts,
-    style: NumberStyle,
-    place: Callable[[int], str],
-) -> Floats:
-    """The samples' columns as numbers. `place` describes a position in the frame."""
-    chosen = frame.iloc[:, list(columns.values())]
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in chosen.dtypes):
-        return np.array(chosen, np.float64, order="F")
-    values = np.empty((len(columns), len(frame)))
-    for target, (sample, column) in zip(values, columns.items(), strict=True):
-        target[:], wrong = to_numbers(frame.iloc[:, column], style)
-        if wrong.any():
-            row = int(np.argmax(wrong))
-            raise InputError(
-                f"{place(row)}: {shortened(as_text(frame.iloc[row, column]))!r} is not a number "
-                f"(feature {ids[row]!r}, sample {sample!r})."
-            )
-    return values.T

@@ -7,7 +7,7 @@ import numpy as np
 
 from dcut.arrays import Floats, Ints
 from dcut.design import Design
-from dcut.inputs.scale import are_linear
+from dcut.inputs.checks.scale import are_linear
 
 PRIOR_COUNT = 0.5
 

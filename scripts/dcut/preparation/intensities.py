@@ -6,7 +6,7 @@ import numpy as np
 
 from dcut.arrays import Floats
 from dcut.errors import InputError
-from dcut.inputs import scale
+from dcut.inputs.checks import scale
 from dcut.inputs.table import Table
 from dcut.options import Normalization, Options
 from dcut.preparation.loading import are_shifted, log_offsets, without_offsets

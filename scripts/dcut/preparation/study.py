@@ -12,9 +12,8 @@ from dcut.attributes import RESERVED
 from dcut.attributes.custom import name_of
 from dcut.errors import InputError
 from dcut.experiment import Experiment
-from dcut.inputs.reading import Source, read_inputs
+from dcut.inputs.reading import Source, read_inputs, with_sheet
 from dcut.inputs.sheet import Selection, Sheet
-from dcut.inputs.sheet_reading import with_sheet
 from dcut.inputs.table import Table, Texts
 from dcut.options import Options
 from dcut.preparation.contrast import choose_contrast

@@ -65,7 +65,7 @@ class Plan:
     def _tables(self) -> list[str]:
         if self.settings.counts:
             return [self.settings.counts]
-        from dcut.inputs.sheet_reading import sample_files
+        from dcut.inputs.parsing.sheets import sample_files
 
         return list(map(str, sample_files(str(self.settings.samples))))
 

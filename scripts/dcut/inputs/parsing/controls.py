@@ -10,10 +10,10 @@ import numpy as np
 from dcut.arrays import Bools
 from dcut.errors import InputError
 from dcut.inputs import limits
-from dcut.inputs.documents import Document, documents
-from dcut.inputs.gene_map import VERSION
-from dcut.inputs.layout import headless_layout, is_comment, split
+from dcut.inputs.decoding.delimited import headless_layout, is_comment, split
+from dcut.inputs.decoding.files import Document, documents
 from dcut.inputs.names import are_row_numbers, listing
+from dcut.inputs.parsing.gene_map import VERSION
 from dcut.inputs.table import Table
 
 CONTROL = re.compile(

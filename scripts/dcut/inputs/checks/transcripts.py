@@ -7,8 +7,8 @@ import pandas as pd
 
 from dcut.arrays import Floats, Ints
 from dcut.errors import InputError
-from dcut.inputs.gene_map import TRANSCRIPT_ID, genes_of
 from dcut.inputs.names import listing
+from dcut.inputs.parsing.gene_map import TRANSCRIPT_ID, genes_of
 from dcut.inputs.table import Table
 from dcut.options import Options
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pandas as pd
 
 from dcut.inputs import limits
-from dcut.inputs.documents import Document
+from dcut.inputs.decoding.files import Document
 
 RECORD = re.compile(r"[^#\t]+\t[^\t]*\t[^\t]+\t *\d+ *\t *\d+ *\t[^\t]*\t[^\t]+\t[^\t]*\t.*\w[ =]")
 PART = re.compile(r"exon|intron|.*(utr|codon)", re.IGNORECASE)

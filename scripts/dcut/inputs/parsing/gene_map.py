@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from itertools import takewhile
 
 import numpy as np
@@ -11,13 +10,12 @@ import pandas as pd
 
 from dcut.errors import InputError
 from dcut.inputs import limits
-from dcut.inputs.documents import Document, documents
-from dcut.inputs.gff import is_gff, read_attributes
-from dcut.inputs.layout import Layout, headless_layout
+from dcut.inputs.decoding.delimited import Layout, headless_layout, read_grid
+from dcut.inputs.decoding.files import Document, documents
+from dcut.inputs.decoding.gff import is_gff, read_attributes
 from dcut.inputs.names import listing
 from dcut.inputs.numerals import looks_numeric
-from dcut.inputs.rows import batches
-from dcut.inputs.table import Table, Texts, texts
+from dcut.inputs.table import Table, Texts
 
 VERSION = re.compile(r"\.\d+$")
 TRANSCRIPT_ID = re.compile(r"ENS[A-Z]*T\d{11}|[NX][MR]_\d+")
@@ -98,12 +96,10 @@ def _annotated_pairs(document: Document) -> Iterator[tuple[str, str]]:
 
 def _tabled_pairs(layout: Layout, spellings: set[str], table: Table) -> tuple[Pairs, str]:
     """The file needs no header: its transcripts are where the table's are."""
-    name, frames = layout.document.name, []
-    with closing(batches(layout)) as rows:
-        for batch in rows:
-            frames.append(batch.parse())
-            limits.check_size(name, sum(map(len, frames)), len(layout.titles))
-    columns = [texts(cells) for _, cells in pd.concat(frames).items()]
+    name, width = layout.document.name, len(layout.titles)
+    grid = read_grid(layout, min(limits.MAX_FEATURES, limits.MAX_VALUES // width))
+    limits.check_size(name, len(grid.cells), width)
+    columns = [grid.texts(column) for column in range(width)]
 
     def known(cell: str) -> bool:
         return cell in spellings or VERSION.sub("", cell) in spellings

@@ -1,13 +1,17 @@
-"""Values that are not what the options say: single cells, logarithms, TPM or intensities."""
+"""Values that are invalid, or not what the options say: cells, logarithms, TPM, intensities."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from dcut.arrays import Floats
+from dcut.arrays import Bools, Floats
 from dcut.errors import InputError
-from dcut.inputs.scale import FEWEST_VALUES, are_large
+from dcut.inputs import limits
+from dcut.inputs.checks import scale
+from dcut.inputs.names import listing
+from dcut.inputs.table import Table
 from dcut.options import Options
 
 SAMPLES_SEEN = 200
@@ -26,7 +30,60 @@ LEAST_INTENSITY = 1000
 TYPICAL_INTENSITY = 100_000
 
 
-def counts_advice(options: Options) -> str:
+def refuse_invalid(table: Table, options: Options) -> None:
+    """Refuse values that no statistic can use, and those that no count can have."""
+    values = table.values
+    huge = (values > limits.MAX_MAGNITUDE) | (values < -limits.MAX_MAGNITUDE)
+    _refuse(table, huge, "is not a usable number")
+    if options.data_type == "counts":
+        _refuse(table, np.isnan(values), "is missing, which a count cannot be")
+        if values.min() < 0:
+            logs = (values != np.rint(values)).any()
+            advice = f"as log values can be; {_counts_advice(options)}"
+            _refuse(table, values < 0, f"is negative, {advice if logs else 'which no count is'}")
+
+
+def check_values(table: Table, options: Options) -> Table:
+    """Round estimated counts, and refuse stray values and empty samples."""
+    if options.data_type == "counts":
+        table = _rounded(table)
+        _refuse(table, table.values > limits.MAX_COUNT, f"is above the limit, {limits.MAX_COUNT:,}")
+    elif options.transform == "auto":
+        _refuse(
+            table,
+            scale.strays(table.values),
+            "is far beyond the others, which look like logarithms; correct it, or write NA if it "
+            "stands for a missing value. If they are no logarithms, set transform to log2 or none",
+        )
+    empty = ~((table.values > 0) | (table.values < 0)).any(axis=0)
+    if empty.any():
+        names = listing(np.array(table.samples)[empty])
+        raise InputError(f"{table.source}: sample {names} is empty: it has no value other than 0.")
+    return table
+
+
+def _refuse(table: Table, wrong: Bools, problem: str) -> None:
+    if not wrong.any():
+        return
+    row, column = np.unravel_index(np.argmax(wrong), wrong.shape)
+    value = table.values[row, column]
+    shown = "" if np.isnan(value) else f" {value:.12g}"
+    raise InputError(
+        f"{table.place(np.asarray(wrong.any(axis=1)))}: the value{shown} of feature {table.ids[row]!r} in "
+        f"sample {table.samples[column]!r} {problem}."
+    )
+
+
+def _rounded(table: Table) -> Table:
+    whole = np.rint(table.values)
+    fractional = np.count_nonzero(whole != table.values)
+    if not fractional:
+        return table
+    note = f"Fractional counts ({fractional:,} of {whole.size:,}) are rounded to whole numbers."
+    return replace(table, values=whole).noting(note)
+
+
+def _counts_advice(options: Options) -> str:
     """What to do about values that are not counts."""
     for name in ("sum_by", "tx2gene"):
         if getattr(options, name) is not None:
@@ -34,12 +91,12 @@ def counts_advice(options: Options) -> str:
     return "give raw counts, or set data_type to continuous"
 
 
-def refuse_wrong_kind(source: str, values: Floats, names: Sequence[str], options: Options) -> None:
-    """Every check of this module that bears on the data type."""
-    refuse_cells(source, values, names, options)
+def refuse_wrong_kind(table: Table, options: Options) -> None:
+    """Refuse values that are not of the data type."""
+    refuse_cells(table.source, table.values, table.samples, options)
     if options.data_type == "counts":
-        refuse_intensities(source, values, options)
-        refuse_transformed(source, values, options)
+        _refuse_intensities(table.source, table.values, options)
+        refuse_transformed(table.source, table.values, options)
 
 
 def refuse_cells(source: str, values: Floats, names: Sequence[str], options: Options) -> None:
@@ -78,16 +135,19 @@ def refuse_cells(source: str, values: Floats, names: Sequence[str], options: Opt
         )
 
 
-def refuse_transformed(source: str, values: Floats, options: Options) -> None:
-    """Refuse fractions that are not estimated counts."""
-    if kind := transformed_kind(values):
+def refuse_transformed(
+    source: str, values: Floats, options: Options, remedy: str | None = None
+) -> None:
+    """Refuse what cannot be estimated counts. A `remedy` replaces the advice to round them."""
+    if kind := "negative values" if values.min() < 0 else _transformed_kind(values):
         doubt = " Only if a quantifier wrote them as estimated counts, round them." * (kind == FPKM)
         raise InputError(
-            f"{source} seems to hold {kind}, not counts; {counts_advice(options)}.{doubt}"
+            f"{source} seems to hold {kind}, not counts; {_counts_advice(options)}."
+            f"{doubt if remedy is None else remedy}"
         )
 
 
-def transformed_kind(values: Floats) -> str | None:
+def _transformed_kind(values: Floats) -> str | None:
     """What the values seem to be, if they are fractions but not estimated counts."""
     fractional = np.count_nonzero(np.abs(np.rint(values) - values) > 0)
     if not fractional:
@@ -97,7 +157,7 @@ def transformed_kind(values: Floats) -> str | None:
     totals = values.sum(axis=0)
     if largest <= 1:
         return "beta values or proportions (all lie between 0 and 1)"
-    if share > 0.5 and (largest < LARGEST_LOG or (share > 0.8 and not are_large(values))):
+    if share > 0.5 and (largest < LARGEST_LOG or (share > 0.8 and not scale.are_large(values))):
         return "log values (mostly fractions, and small)"
     if np.allclose(totals, 1e6, rtol=1e-3) or (
         share > 0.8 and totals.min() > 0.9e6 and totals.max() < 1.001e6
@@ -108,10 +168,10 @@ def transformed_kind(values: Floats) -> str | None:
     return FPKM if share > 0.8 and totals.max() < LARGEST_FPKM_TOTAL else None
 
 
-def refuse_intensities(source: str, values: Floats, options: Options) -> None:
+def _refuse_intensities(source: str, values: Floats, options: Options) -> None:
     """Refuse whole numbers that no counting gives: none small, yet some zero or most huge."""
     positive = np.count_nonzero(values)
-    if options.transform == "none" or positive < FEWEST_VALUES:
+    if options.transform == "none" or positive < scale.FEWEST_VALUES:
         return
     zeros = values.size - positive
     if np.count_nonzero(values < LEAST_INTENSITY) - zeros > positive / 100:

@@ -1,4 +1,4 @@
-"""The ids of features: summary rows, names that a spreadsheet has changed, and repeats."""
+"""The ids of features: summary rows, regions, names that a spreadsheet changed, and repeats."""
 
 import re
 from dataclasses import replace
@@ -7,20 +7,12 @@ import numpy as np
 import pandas as pd
 
 from dcut.errors import InputError
-from dcut.inputs import scale
-from dcut.inputs.names import listing
+from dcut.inputs.checks import scale
+from dcut.inputs.names import CHROMOSOME, END, ID_TITLE, START, SUMMARY_ROW, listing
+from dcut.inputs.numerals import ONE_GROUP, NumberStyle
 from dcut.inputs.table import Table, Texts
 from dcut.options import Options
 
-SUMMARY_ROW = re.compile(
-    # HTSeq and DEXSeq; R puts an X before an underscore
-    r"(X?__?)?(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
-    r"|X?_(empty|lowaqual|notaligned|ambiguous_readpair_position)"
-    r"|N_(unmapped|multimapping|noFeature|ambiguous)"  # STAR
-    r"|Unassigned_[A-Za-z_]+"  # featureCounts
-    r"|UNMAPPED|UNINTEGRATED|UNGROUPED"  # HUMAnN
-    r"|\*"  # samtools idxstats
-)
 TOTAL_ROWS = ("total", "totals", "grand total", "sum")
 QUOTED_EXON = re.compile(r'.*:"\w+"')  # DEXSeq writes "gene":"001"
 
@@ -38,9 +30,26 @@ RARE = 0.05
 NO_NAME = ["---", "--", "-", ".", "?", "NA", "N/A", "#N/A", "nan", "NaN"]
 FEW_CLASSES = 100  # fewer different ids, with over CLASS_SIZE rows each, are not features
 CLASS_SIZE = 10
+STYLES = [NumberStyle(mark, grouped=True) for mark in ".,"]
 
 
-def without_summaries(table: Table) -> Table:
+def named_features(table: Table, options: Options, *, whole: bool = True) -> Table:
+    """The table without summary rows, and with an id in every other.
+
+    Only a `whole` table can be named by another column: one sample's file must agree with the rest.
+    """
+    table = _without_summaries(table)
+    if not len(table.ids):
+        raise InputError(f"{table.source} is an empty table: it has no features.")
+    table = _with_regions(table)
+    if whole and options.duplicates != "sum":
+        table = _with_unique_column(table)
+    if (unnamed := table.ids == "").any():
+        raise InputError(f"{table.place(unnamed)} has no feature id.")
+    return table
+
+
+def _without_summaries(table: Table) -> Table:
     """The table with only features, under their plain ids."""
     if any(QUOTED_EXON.fullmatch(name) for name in table.ids[[0, len(table.ids) // 2]]):
         table = replace(table, ids=np.array([x.replace('"', "") for x in table.ids], dtype=object))
@@ -52,6 +61,64 @@ def without_summaries(table: Table) -> Table:
     return table.take(~summary).noting(f"Summary rows are not features and are dropped: {names}.")
 
 
+def _with_regions(table: Table) -> Table:
+    """If the ids are chromosomes, the table with the ids chr:start-end, or chr:position."""
+    starts, ends = (
+        [cells for title, cells in table.annotation if kind.fullmatch(title)]
+        for kind in (START, END)
+    )
+    if not (CHROMOSOME.fullmatch(table.id_title) and starts):
+        return table
+    ids = table.ids + ":" + _positions(starts[0], table)
+    if ends:
+        ids = ids + "-" + _positions(ends[0], table)
+    annotation = [(table.id_title, table.ids), *table.annotation]
+    return replace(table, ids=ids, id_title="region", annotation=annotation).noting(
+        f"The features are regions, and are named by their place, such as {ids[0]!r}."
+    )
+
+
+def _positions(cells: Texts, table: Table) -> Texts:
+    """Plain digits, also for R's 1e+05 and a spreadsheet's 100,000."""
+    digits = cells.copy()
+    for row, cell in enumerate(cells):
+        if not (cell.isascii() and cell.isdigit()):
+            readings = (style.parse(cell) for style in STYLES)
+            whole = [number for number in readings if number is not None and number.is_integer()]
+            if not whole:
+                raise InputError(f"{table.place(cells == cell)}: {cell!r} is not a position.")
+            digits[row] = f"{max(whole) if ONE_GROUP.fullmatch(cell) else whole[0]:.0f}"
+    return digits
+
+
+def _with_unique_column(table: Table) -> Table:
+    """If the ids repeat, the table under those of a column that names each row, if there is one.
+
+    Repeats that mostly copy the values too, as a miRNA does for each precursor, are one feature.
+    """
+    repeats = pd.Index(table.ids).duplicated()
+    if not repeats.any():
+        return table
+    unique = [
+        at for at, (_, cells) in enumerate(table.annotation) if len({"", *cells}) > len(cells)
+    ]
+    if not unique:
+        return table
+    rows = pd.DataFrame(table.values).assign(id=table.ids)
+    measured = repeats & np.nan_to_num(table.values).any(axis=1)
+    if 2 * rows.duplicated().to_numpy()[measured].sum() > measured.sum():
+        return table
+    chosen = max(unique, key=lambda at: ID_TITLE.fullmatch(table.annotation[at][0]) is not None)
+    title, ids = table.annotation[chosen]
+    others = [each for at, each in enumerate(table.annotation) if at != chosen]
+    note = (
+        f"The table's first column repeats {table.ids[repeats][0]!r}, so the features are named by "
+        f"column {title!r}."
+    )
+    annotation = [(table.id_title, table.ids), *others]
+    return replace(table, ids=ids, id_title=title, annotation=annotation).noting(note)
+
+
 def refuse_repeats(table: Table, options: Options) -> None:
     """Refuse repeated ids, unless they are to be summed and can be one feature."""
     if len(set(table.ids)) == len(table.ids):
@@ -59,7 +126,7 @@ def refuse_repeats(table: Table, options: Options) -> None:
     later = pd.Index(table.ids).duplicated()
     if dates := sorted(set(table.ids[later]) & set(_dates(table.ids))):
         raise InputError(
-            f"{table.place(table.rows[later & (table.ids == dates[0])][0])}: the repeated feature "
+            f"{table.place(later & (table.ids == dates[0]))}: the repeated feature "
             f"id {listing(dates, 3)} looks like a gene name that a spreadsheet made a date. Such "
             "rows are different genes (MARC1 and MARCH1 both become 1-Mar); restore their names, "
             "or use the file as it was before it was opened."
@@ -72,7 +139,7 @@ def refuse_repeats(table: Table, options: Options) -> None:
         )
     if options.duplicates != "sum":
         raise InputError(
-            f"{table.place(table.rows[later][0])}: duplicate feature id "
+            f"{table.place(later)}: duplicate feature id "
             f"{listing(pd.unique(table.ids[later]), 3)}; make the ids unique, or set duplicates to "
             "sum, which adds up their rows (or averages logarithms) and counts identical rows once."
         )
@@ -129,8 +196,8 @@ def _merged(table: Table, options: Options) -> Table:
             merged.values[targets[rows], samples] = 0
     for (_, joined), (_, cells) in zip(merged.annotation, table.annotation, strict=True):
         groups = pd.Series(cells[repeated]).groupby(targets)
-        texts = groups.agg(lambda group: "; ".join(sorted(set(group) - {""})))
-        joined[texts.index] = texts.to_numpy()
+        words = groups.agg(lambda group: "; ".join(sorted(set(group) - {""})))
+        joined[words.index] = words.to_numpy()
     note = f"Rows with the same feature id are {'summed' if amounts else 'averaged'}"
     if copied := sorted(set(merged.ids[targets[copies & addends.any(axis=1)]])):
         note += f", but identical rows are counted once: {listing(copied)}"

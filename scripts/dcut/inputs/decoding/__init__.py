@@ -1,0 +1,1 @@
+"""The first step: bytes become a `Grid`."""

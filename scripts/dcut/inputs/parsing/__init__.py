@@ -1,0 +1,1 @@
+"""The second step: a `Grid` becomes a `Sheet` or a `Table`."""
