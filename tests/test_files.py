@@ -121,6 +121,15 @@ def test_text_that_is_named_xls(tmp_path):
     assert_values(study_of(written(tmp_path, "gene_count.xls", TEXT), **AS_READ), COUNTS)
 
 
+def test_the_first_of_several_fitting_sheets_is_read_with_a_note(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx", engine="openpyxl") as book:
+        COUNTS.to_excel(book, sheet_name="raw")
+        (COUNTS * 2).to_excel(book, sheet_name="doubled")
+    study = study_of(tmp_path / "t.xlsx", **AS_READ)
+    assert_values(study, COUNTS)
+    assert noted(study, "Several sheets would fit", "'raw'")
+
+
 def test_a_hidden_sheet_is_not_read(tmp_path):
     with pd.ExcelWriter(tmp_path / "t.xlsx", engine="openpyxl") as book:
         (COUNTS * 2).to_excel(book, sheet_name="old")

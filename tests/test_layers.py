@@ -22,18 +22,29 @@ LAYERS = [
     {"cli"},
     {"__init__", "__main__"},
 ]
+INPUT_STEPS = [{"decoding"}, {"parsing"}, {"checks"}, {"reading"}]
+"""The same within `inputs`."""
 
 
-def layer(part: str) -> int:
-    return next((number for number, parts in enumerate(LAYERS) if part in parts), -1)
-
-
-def imported_parts(source: str) -> Iterator[str]:
+def imported_parts(source: str, package: str = "dcut") -> Iterator[str]:
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            names = [f"{prefix}{alias.name}".split(".") for alias in node.names]
-            yield from (name[1] for name in names if name[0] == "dcut" and len(name) > 1)
+            for name in (f"{prefix}{alias.name}" for alias in node.names):
+                if name.startswith(f"{package}."):
+                    yield name.removeprefix(f"{package}.").partition(".")[0]
+
+
+def upward_imports(package: str, layers: list[set[str]]) -> list[str]:
+    layer = {part: number for number, parts in enumerate(layers) for part in parts}
+    folder = PACKAGE.parent.joinpath(*package.split("."))
+    upward = []
+    for path in sorted(folder.rglob("*.py")):
+        own = path.relative_to(folder).with_suffix("").parts[0]
+        for part in set(imported_parts(path.read_text("utf-8"), package)) - {own}:
+            if layer.get(part, -1) >= layer.get(own, 0):
+                upward.append(f"{path.relative_to(folder)} imports {part}")
+    return upward
 
 
 def test_every_form_of_import_is_seen():
@@ -42,10 +53,9 @@ def test_every_form_of_import_is_seen():
 
 
 def test_imports_go_one_way():
-    upward = []
-    for path in sorted(PACKAGE.rglob("*.py")):
-        own = path.relative_to(PACKAGE).with_suffix("").parts[0]
-        for part in set(imported_parts(path.read_text("utf-8"))) - {own}:
-            if layer(part) >= max(layer(own), 0):
-                upward.append(f"{path.relative_to(PACKAGE)} imports {part}")
-    assert not upward
+    assert not upward_imports("dcut", LAYERS)
+
+
+def test_inputs_pass_one_way_through_their_steps():
+    assert not upward_imports("dcut.inputs", INPUT_STEPS)
+    assert upward_imports("dcut.inputs", INPUT_STEPS[::-1])

@@ -56,6 +56,7 @@ FORMS = {
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n\t\t\t\t\n"),
     "comments": '# made by "x\n' + CLEAN.replace("\ng1", "\n# half way\ng1") + "#end\n",
     "title naming the samples": "Counts of a1 a2 b1 b2\nExported 2020\n\n" + CLEAN,
+    "code fence": f"```tsv\n{CLEAN}```\n",
     "commented header": "#" + CLEAN,
     "stray spaces": CLEAN.replace("\t", " \t ").replace("\n", "\u00a0\n"),
     "upper case": CLEAN.replace("a1", "A1").replace("b2", "B2"),
@@ -96,6 +97,7 @@ def test_forms_of_the_table(load, form):
 
 SHEETS = {
     "title": "Condition of each sample\n\n" + SHEET,
+    "code fence": f"```tsv\n{SHEET}```\n",
     "upper case": SHEET.replace("sample\tcondition", "Sample ; CONDITION").replace("\t", " ; "),
     "ids last": "condition,Sample_ID\nB,b2\nA,a1\nB,b1\nA,a2\n",
     "write.table": '"condition"\n"a1" "A"\n"a2" "A"\n"b1" "B"\n"b2" "B"\n',

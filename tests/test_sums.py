@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut import InputError
-from dcut.inputs.parsing import h5ad
+from dcut.inputs.parsing import cells
 from running import QUICK, assert_same_table, dcut_run, read_results
 from scipy import sparse
 from studies import AS_READ, IDS, SHEET, assert_values, counts_of, noted, study_of
@@ -99,7 +99,7 @@ def single_cells(anndata, form=sparse.csr_matrix):
 @pytest.mark.h5ad
 @pytest.mark.parametrize("form", [sparse.csr_matrix, sparse.csc_matrix, np.array])
 def test_cells_of_an_anndata(anndata, tmp_path, monkeypatch, form):
-    monkeypatch.setattr(h5ad, "SLICE_VALUES", 10_000)
+    monkeypatch.setattr(cells, "SLICE_VALUES", 10_000)
     data, path = single_cells(anndata, form), tmp_path / "cells.h5ad"
     data.write_h5ad(path)
     backed = anndata.read_h5ad(path, backed="r")

@@ -20,16 +20,3 @@ def check_size(source: str, features: int, samples: int) -> None:
     ):
         if size > limit:
             raise InputError(f"{source} has more than the limit of {limit:,} {what}.")
-
-
-def most_rows(*, summed: bool) -> int:
-    """The limit on a sample sheet; `summed` rows are only parts of samples."""
-    return MAX_CELLS if summed else MAX_SAMPLES
-
-
-def check_rows(sheet: str, rows: int, *, summed: bool) -> None:
-    """Refuse a sample sheet beyond its limit."""
-    if rows > (most := most_rows(summed=summed)):
-        cells = "samples; if they are single cells, set sum_by to the column of their donors"
-        what = "rows" if summed else cells
-        raise InputError(f"{sheet} has more than the limit of {most:,} {what}.")

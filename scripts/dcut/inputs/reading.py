@@ -16,9 +16,9 @@ from dcut.inputs.checks.joining import joined_table
 from dcut.inputs.checks.samples import checked_sheet, refuse_runs
 from dcut.inputs.checks.transcripts import as_tested
 from dcut.inputs.decoding.delimited import table_layout
+from dcut.inputs.decoding.h5ad import AnnData, is_anndata, opened
 from dcut.inputs.grid import Grid, texts
 from dcut.inputs.parsing.controls import read_controls
-from dcut.inputs.parsing.h5ad import AnnData, chosen_matrix, is_anndata, opened, summed_matrix
 from dcut.inputs.parsing.sample_files import sample_tables
 from dcut.inputs.parsing.sheets import matching_column, sheet_by, sheet_grid, usual_column
 from dcut.inputs.parsing.tables import read_matrix, sample_columns
@@ -141,18 +141,21 @@ def _from_anndata(
     source: AnnData | Path | str, sheet: Sheet, selection: Selection, options: Options
 ) -> Table:
     """Some rows are checked first: sums would hide what they are, and dense cells fill memory."""
+    from dcut.inputs.parsing import cells  # SciPy need not be there for the sheet
+
     with opened(source) as contents:
         name, observations = contents.name, list(texts(contents.obs.index))
         row_of, _ = sample_columns(name, observations, [], sheet.rows_of(selection))
         some = sorted(row_of.values())[: values.SAMPLES_SEEN]
-        chosen, seen = chosen_matrix(contents, some, options)
+        chosen, seen = cells.chosen_matrix(contents, some, options)
         if options.data_type == "counts":
             remedy = contents.alternatives(chosen)
             values.refuse_transformed(f"{name} ({chosen})", seen, options, remedy)
         if not sheet.parts:
             values.refuse_cells(name, seen, observations, options)
         parts = sheet.complete_parts(selection, row_of).items()
-        return summed_matrix(contents, chosen, {x: [row_of[p] for p in each] for x, each in parts})
+        rows = {sample: [row_of[part] for part in each] for sample, each in parts}
+        return cells.summed_matrix(contents, chosen, rows)
 
 
 def _checked(table: Table, options: Options, *, summed: bool = False) -> Table:

@@ -65,10 +65,8 @@ def _join(
         zip(tables, np.split(positions, ends[:-1]), strict=True)
     ):
         values[:, rows, column] = table.values.T
-        if counts and len(rows) < len(ids) and complete:
-            listed = set(table.ids)
-            if not (absent := [name for name in np.delete(ids, rows) if name not in listed]):
-                continue
+        strict = counts and complete and len(rows) < len(ids)
+        if strict and (absent := list(pd.Index(ids).difference(list(table.ids), sort=False))):
             other = next(other for other in tables if absent[0] in other.ids)
             raise InputError(
                 f"{table.source} lacks features that other files have ({listing(absent, 3)}; see "

@@ -66,10 +66,11 @@ def _refuse(table: Table, wrong: Bools, problem: str) -> None:
     if not wrong.any():
         return
     row, column = np.unravel_index(np.argmax(wrong), wrong.shape)
+    place = table.place(np.asarray(wrong.any(axis=1)))
     value = table.values[row, column]
     shown = "" if np.isnan(value) else f" {value:.12g}"
     raise InputError(
-        f"{table.place(np.asarray(wrong.any(axis=1)))}: the value{shown} of feature {table.ids[row]!r} in "
+        f"{place}: the value{shown} of feature {table.ids[row]!r} in "
         f"sample {table.samples[column]!r} {problem}."
     )
 
@@ -139,7 +140,7 @@ def refuse_transformed(
     source: str, values: Floats, options: Options, remedy: str | None = None
 ) -> None:
     """Refuse what cannot be estimated counts. A `remedy` replaces the advice to round them."""
-    if kind := "negative values" if values.min() < 0 else _transformed_kind(values):
+    if kind := _transformed_kind(values):
         doubt = " Only if a quantifier wrote them as estimated counts, round them." * (kind == FPKM)
         raise InputError(
             f"{source} seems to hold {kind}, not counts; {_counts_advice(options)}."
@@ -148,7 +149,9 @@ def refuse_transformed(
 
 
 def _transformed_kind(values: Floats) -> str | None:
-    """What the values seem to be, if they are fractions but not estimated counts."""
+    """What the values seem to be, if they are negative, or fractions but not estimated counts."""
+    if values.min() < 0:
+        return "negative values"
     fractional = np.count_nonzero(np.abs(np.rint(values) - values) > 0)
     if not fractional:
         return None

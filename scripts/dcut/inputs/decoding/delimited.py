@@ -62,8 +62,8 @@ def trimmed(cells: list[str]) -> list[str]:
 
 
 def is_comment(line: str) -> bool:
-    """Whether the line starts like a comment, or like the metadata of a GEO series matrix."""
-    return line.lstrip('\t;, "').startswith(("#", "!"))
+    """Whether the line starts like a comment, GEO's metadata or a code fence of Markdown."""
+    return line.lstrip('\t;, "').startswith(("#", "!", "```"))
 
 
 def table_layout(path: Path | str, samples: Sequence[str]) -> Layout:
@@ -102,7 +102,8 @@ def _best_layout(path: Path | str, marks: Marks) -> Layout:
         raise InputError(f"{path} is empty.")
     rank, layout = max(best, key=lambda candidate: candidate[0])
     if sum(other[:2] == rank[:2] for other, _ in best) > 1:
-        layout.document.notes.append(f"Several sheets would fit; {layout.document.name} was read.")
+        note = f"Several sheets would fit; {layout.document.name} was read."
+        layout = replace(layout, document=replace(layout.document, notes=[note]))
     return _with_id_title(layout, marks)
 
 
@@ -259,7 +260,7 @@ def _irregular_row(
     filled = [cell for cell in cells if cell]
     if not filled:
         return []
-    if filled[0].startswith("# ") or (filled[0][0] in "#!" and len(filled) < max(2, width / 2)):
+    if filled[0].startswith("# ") or (is_comment(filled[0]) and len(filled) < max(2, width / 2)):
         return []
     if line.count('"') % 2:  # a quoted cell may go on in the next line
         text, taken = tee(chain([line], (more for _, more in following)))

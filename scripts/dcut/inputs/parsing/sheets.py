@@ -16,9 +16,10 @@ from dcut.inputs.decoding.delimited import (
     sheet_layout,
     split,
 )
+from dcut.inputs.decoding.h5ad import is_anndata, opened
 from dcut.inputs.grid import Grid, as_text, frame_grid
 from dcut.inputs.names import columns_named, listing, match_samples, named_ids
-from dcut.inputs.parsing.h5ad import is_anndata, opened
+from dcut.inputs.paths import is_h5ad
 from dcut.inputs.sheet import FILE_COLUMN, Sheet
 from dcut.options import Options
 
@@ -29,18 +30,22 @@ ROW_NUMBER = re.compile(r"0|[1-9]\d*")
 def sheet_grid(source: object, marker: str, options: Options | None) -> Grid:
     """One row for each sample or part of one, under titles that should include `marker`."""
     summed = options is None or options.sum_by is not None
-    if isinstance(source, pd.DataFrame):
+    most = limits.MAX_CELLS if summed else limits.MAX_SAMPLES
+    if isinstance(source, Path | str) and not is_h5ad(source):
+        grid = _from_file(source, marker, options, most)
+    elif isinstance(source, pd.DataFrame):
         grid = _from_frame(frame_grid(source, "The sample sheet"), marker, options)
     elif is_anndata(source):
         with opened(source) as contents:
             grid = _from_frame(frame_grid(contents.obs, f"{contents.name} (obs)"), marker, options)
-    elif isinstance(source, Path | str):
-        grid = _from_file(source, marker, options, limits.most_rows(summed=summed))
     else:
         raise InputError(
             f"samples must be a DataFrame, an AnnData or a path, not {type(source).__name__}."
         )
-    limits.check_rows(grid.name, len(grid.cells), summed=summed)
+    if len(grid.cells) > most:
+        advice = "if they are single cells, set sum_by to the column of their donors"
+        what = "rows" if summed else f"samples; {advice}"
+        raise InputError(f"{grid.name} has more than the limit of {most:,} {what}.")
     if not len(grid.cells):
         raise InputError(f"{grid.name} lists no samples.")
     return grid

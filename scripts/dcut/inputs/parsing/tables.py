@@ -52,7 +52,8 @@ def _from_frame(grid: Grid, selection: Selection) -> Table:
     if grid.cells.iloc[:, 1:].empty:
         raise InputError(f"{grid.name} is empty.")
     limits.check_size(grid.name, len(grid.cells), len(selection.among(selection.welcome)))
-    columns, others = sample_columns(grid.name, grid.titles, grid.texts(0, TOP_ROWS), selection)
+    titles = ["", *grid.titles[1:]]  # the index is no sample, whatever its name
+    columns, others = sample_columns(grid.name, titles, grid.texts(0, TOP_ROWS), selection)
     ids, others = id_column(grid, others)
     style = NumberStyle()
     return _table(grid, columns, ids, others, _text_columns(grid, ids, others, style), style)
@@ -119,7 +120,10 @@ def _only_numbers_rows(grid: Grid, column: int) -> bool:
     if grid.cells[column].dtype.kind == "i":
         if ID_TITLE.fullmatch(title) or CHROMOSOME.fullmatch(title):
             return True
-        counting = counting or not title or grid.cells[column + 1].is_unique
+        rivals = range(1, len(grid.titles)) if counting else [1]
+        counting = not title or any(
+            _names_rows(grid, i) and grid.cells[i].is_unique for i in rivals
+        )
     return counting and _names_rows(grid, column + 1)
 
 
