@@ -13,8 +13,9 @@ import pytest
 import xlwt
 from conftest import required
 from dcut import InputError
-from dcut.inputs import files, limits
-from dcut.inputs.sheet_reading import sample_files
+from dcut.inputs import limits
+from dcut.inputs.decoding import files
+from dcut.inputs.parsing.sheets import sample_files
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from running import execute
@@ -118,6 +119,15 @@ def test_workbooks(tmp_path, ending):
 
 def test_text_that_is_named_xls(tmp_path):
     assert_values(study_of(written(tmp_path, "gene_count.xls", TEXT), **AS_READ), COUNTS)
+
+
+def test_the_first_of_several_fitting_sheets_is_read_with_a_note(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx", engine="openpyxl") as book:
+        COUNTS.to_excel(book, sheet_name="raw")
+        (COUNTS * 2).to_excel(book, sheet_name="doubled")
+    study = study_of(tmp_path / "t.xlsx", **AS_READ)
+    assert_values(study, COUNTS)
+    assert noted(study, "Several sheets would fit", "'raw'")
 
 
 def test_a_hidden_sheet_is_not_read(tmp_path):

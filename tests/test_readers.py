@@ -9,9 +9,9 @@ import openpyxl
 import pandas as pd
 import pytest
 from conftest import required
-from dcut.inputs import rows
-from dcut.inputs.rows import EXACT_FLOATS
-from dcut.inputs.sheet_reading import sample_files
+from dcut.inputs.decoding import delimited
+from dcut.inputs.decoding.delimited import EXACT_FLOATS
+from dcut.inputs.parsing.sheets import sample_files
 from dcut.options import Options
 from dcut.preparation.study import load_study, treatment_of
 from hypothesis import given, settings
@@ -56,6 +56,7 @@ FORMS = {
     "empty rows": "\n" + CLEAN.replace("\n", "\n\n\t\t\t\t\n"),
     "comments": '# made by "x\n' + CLEAN.replace("\ng1", "\n# half way\ng1") + "#end\n",
     "title naming the samples": "Counts of a1 a2 b1 b2\nExported 2020\n\n" + CLEAN,
+    "code fence": f"```tsv\n{CLEAN}```\n",
     "commented header": "#" + CLEAN,
     "stray spaces": CLEAN.replace("\t", " \t ").replace("\n", "\u00a0\n"),
     "upper case": CLEAN.replace("a1", "A1").replace("b2", "B2"),
@@ -96,6 +97,7 @@ def test_forms_of_the_table(load, form):
 
 SHEETS = {
     "title": "Condition of each sample\n\n" + SHEET,
+    "code fence": f"```tsv\n{SHEET}```\n",
     "upper case": SHEET.replace("sample\tcondition", "Sample ; CONDITION").replace("\t", " ; "),
     "ids last": "condition,Sample_ID\nB,b2\nA,a1\nB,b1\nA,a2\n",
     "write.table": '"condition"\n"a1" "A"\n"a2" "A"\n"b1" "B"\n"b2" "B"\n',
@@ -229,7 +231,7 @@ def test_text_columns_are_carried_and_numeric_ones_are_not(load):
 
 
 def test_text_far_down_a_column_keeps_the_whole_column_exact(load, monkeypatch):
-    monkeypatch.setattr(rows, "BATCH_CELLS", 12)
+    monkeypatch.setattr(delimited, "BATCH_CELLS", 12)
     names = ["01", "02", "03", "04", "X"]
     body = "".join(f"g{i},{name},1,2,3,{i + 1}\n" for i, name in enumerate(names))
     study = load("id,chr,a1,a2,b1,b2\n" + body)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dcut import InputError
-from dcut.inputs import cells
+from dcut.inputs.parsing import cells
 from running import QUICK, assert_same_table, dcut_run, read_results
 from scipy import sparse
 from studies import AS_READ, IDS, SHEET, assert_values, counts_of, noted, study_of

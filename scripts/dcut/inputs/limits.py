@@ -20,14 +20,3 @@ def check_size(source: str, features: int, samples: int) -> None:
     ):
         if size > limit:
             raise InputError(f"{source} has more than the limit of {limit:,} {what}.")
-
-
-def check_rows(sheet: str, rows: int, *, summed: bool) -> None:
-    """Refuse a sample sheet beyond the limits; `summed` rows are only parts of samples."""
-    if summed and rows > MAX_CELLS:
-        raise InputError(f"{sheet} has more than the limit of {MAX_CELLS:,} rows.")
-    if not summed and rows > MAX_SAMPLES:
-        raise InputError(
-            f"{sheet} has more than the limit of {MAX_SAMPLES:,} samples; if they are single "
-            "cells, set sum_by to the column of their donors."
-        )

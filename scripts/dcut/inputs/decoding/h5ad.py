@@ -1,4 +1,4 @@
-"""AnnData, as an object or a file. It holds samples × features, which are never loaded whole."""
+"""An AnnData, as an object or a file, of whose matrices only slices are ever loaded."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from dcut.errors import InputError
-from dcut.inputs.files import existing_file
+from dcut.inputs.decoding.files import existing_file
+from dcut.inputs.names import listing
 from dcut.inputs.paths import is_h5ad
 
 RAW = "raw.X"
@@ -37,10 +38,10 @@ class Contents:
     obs: pd.DataFrame
     matrices: dict[str, tuple[Any, pd.DataFrame]]
 
-
-def layer_name(key: str) -> str:
-    """What `Contents` and messages call a layer."""
-    return f"layers[{key!r}]"
+    def alternatives(self, chosen: str | None) -> str:
+        """A sentence that offers the other matrices, if there are any."""
+        others = listing((name for name in self.matrices if name != chosen), 20)
+        return others and f" To read another of its matrices, set layer to one of {others}."
 
 
 def is_anndata(source: object) -> TypeGuard[AnnData | Path | str]:
@@ -55,9 +56,7 @@ def opened(source: AnnData | Path | str) -> Iterator[Contents]:
     """The contents; a failure to read a file, at any point, becomes an `InputError`."""
     if not isinstance(source, Path | str):
         matrices = {"X": (source.X, source.var)}
-        matrices |= {
-            layer_name(key): (source.layers[key], source.var) for key in source.layers if key
-        }
+        matrices |= {key: (source.layers[key], source.var) for key in source.layers if key}
         if source.raw is not None:
             matrices[RAW] = (source.raw.X, source.raw.var)
         present = {name: pair for name, pair in matrices.items() if pair[0] is not None}
@@ -74,7 +73,7 @@ def opened(source: AnnData | Path | str) -> Iterator[Contents]:
     try:
         with h5py.File(path, "r") as file:
             keys = {"X": ("X", "var")}
-            keys |= {layer_name(key): (f"layers/{key}", "var") for key in file.get("layers", ())}
+            keys |= {key: (f"layers/{key}", "var") for key in file.get("layers", ())}
             keys[RAW] = ("raw/X", "raw/var")
             features = {var: read_elem(file[var]) for var in ("var", "raw/var") if var in file}
             present = {
