@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from dcut.results import Result
 
 __all__ = ["InputError", "Result", "analyze"]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 
 def __dir__() -> list[str]:

@@ -23,7 +23,7 @@ class Candidate(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """The FDR at which the lists were compared, their lengths and the yardstick's, and the winner."""
+    """The FDR at which the lists were compared, their lengths there, and the winner."""
 
     level: float
     calls: dict[str, int]

@@ -8,7 +8,7 @@ BROAD = (
 )
 UNMEASURED = (
     "The FDR was measured with `sphered` among the attributes. Without it, hidden factors can "
-    "raise the FDR of small experiments above the target; see docs/calibrated.md."
+    "raise the FDR of small experiments above the target; see docs/calibrated_steps.md."
 )
 
 
