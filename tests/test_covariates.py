@@ -114,4 +114,4 @@ def test_a_measurement_of_each_pair_stays_a_slope():
         columns="s{}".format
     )
     study = study_of(counts, sheet.rename("s{}".format), covariates="age")
-    assert study.model["residual_df"] == 24 - 3
+    assert study.contrast.summary()["residual_df"] == 24 - 3

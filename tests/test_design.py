@@ -11,12 +11,12 @@ from dcut.preparation.labellings import draw_labellings
 from engine_cases import experiment_of, prepare, redesigned
 
 
-def random_design(seed):
+def random_design(seed, swap=False):
     """The bits of the seed choose other groups, blocks, covariates and an interaction."""
     random = np.random.default_rng(seed)
     groups = np.resize(np.arange(4 if seed & 1 else 2), 32)
     return Design.of(
-        groups,
+        np.where(swap & (groups < 2), 1 - groups, groups),
         random.permutation(np.arange(32) // 4 % 3) if seed & 2 else None,
         random.normal(size=(32, 2)) * [1e6, 1e-3] + [1e8, 0] if seed & 4 else None,
         np.arange(32) >= 12 if seed & 8 else None,
@@ -25,9 +25,9 @@ def random_design(seed):
 
 def nuisance_of(design):
     groups = np.eye(design.groups.max() + 1)[design.groups]
-    crossed = np.zeros((32, 0)) if design.arm.all() else groups * ~design.arm[:, None]
-    if not design.arm.all():
-        crossed = np.column_stack([groups, crossed[:, 2:], design.arm])
+    arm, crossed = design.cells % 2 == 1, np.zeros((32, 0))
+    if not arm.all():
+        crossed = np.column_stack([groups, groups[:, 2:] * ~arm[:, None], arm])
     covariates = (design.covariates - design.covariates.mean(0)) / design.covariates.std(0)
     return np.column_stack([np.eye(3)[design.blocks], groups[:, 2:], crossed, covariates])
 
@@ -76,10 +76,7 @@ def test_labellings_are_distinct_leave_other_groups_alone_and_mirror(seed):
     if design.adjusts:
         assert np.abs(rows[1:] @ nuisance_of(design)).max() < 1e-8
 
-    groups = np.where(design.compared, 1 - design.groups, design.groups)
-    swapped = draw_labellings(
-        Design.of(groups, design.blocks, design.covariates, design.arm), 20, 0
-    )
+    swapped = draw_labellings(random_design(seed, swap=True), 20, 0)
     np.testing.assert_allclose(design.without_nuisance(swapped.rows), -directions, atol=1e-8)
 
 

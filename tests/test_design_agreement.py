@@ -88,8 +88,8 @@ def expected(needs_r, dataset, studies, tmp_path_factory):
         name, given = DESIGNS[design]
         sheet, condition = dataset(name)[1].loc[study.samples], given.get("condition", "condition")
         levels = sheet[condition].astype(str)
-        renamed = ("c" + levels).mask(levels == study.reference, "a")
-        sheet = sheet.assign(**{condition: renamed.mask(levels == study.treatment, "b")})
+        renamed = ("c" + levels).mask(levels == study.contrast.reference, "a")
+        sheet = sheet.assign(**{condition: renamed.mask(levels == study.contrast.treatment, "b")})
         coefficient = f"{condition}b"
         if column := given.get("interaction"):
             sheet[column] = np.where(sheet[column] == given["interaction_reference"], "a", "b")
@@ -97,7 +97,7 @@ def expected(needs_r, dataset, studies, tmp_path_factory):
         (folder := root / design).mkdir()
         sheet.to_csv(folder / "samples.csv", index=False)
         pd.DataFrame(study.experiment.values.astype(int)).to_csv(folder / "counts.csv", index=False)
-        (folder / "model.txt").write_text(f"{study.model['formula']}\n{coefficient}\n")
+        (folder / "model.txt").write_text(f"{study.contrast.summary()['formula']}\n{coefficient}\n")
     (root / "direct.R").write_text(DIRECT)
     subprocess.run(["Rscript", "direct.R"], cwd=root, check=True)
     return {design: pd.read_csv(root / design / "expected.csv") for design in studies}

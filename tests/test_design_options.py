@@ -86,7 +86,7 @@ def test_an_interaction_ignores_main_effects_and_is_positive_in_the_other_level(
 
 def test_patients_within_the_levels_of_an_interaction():
     options = {"block": "patient", "interaction": "sex", "interaction_reference": "f"}
-    assert study_of(NULL, **options).model["residual_df"] == 4
+    assert study_of(NULL, **options).contrast.summary()["residual_df"] == 4
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,8 @@ def test_commas_divide_columns_unless_a_title_has_them():
     sheet = SHEET.rename(columns={"age": "age, years"})
     for given, formula in {"rin, sex": "rin + sex", "age, years": "`age, years`"}.items():
         assert (
-            study_of(NULL, sheet, covariates=given).model["formula"] == f"~ {formula} + condition"
+            study_of(NULL, sheet, covariates=given).contrast.summary()["formula"]
+            == f"~ {formula} + condition"
         )
 
 

@@ -57,7 +57,7 @@ def test_encodings_in_every_compression(tmp_path, ending, encoding):
     )
     study = study_of(table, sheet, **AS_READ)
     assert_values(study, COUNTS)
-    assert study.treatment == "traité"
+    assert study.contrast.treatment == "traité"
     assert noted(study, "Windows-1252") == (encoding == "cp1252")
 
 

@@ -180,7 +180,7 @@ def test_any_table_in_any_form_reads_back(
         unprocessed(reference=levels[0], data_type="counts" if counts else "continuous").resolved(),
     )
     order = [samples.index(sample) for sample in sorted(samples)]
-    assert (study.samples, study.treatment) == (sorted(samples), levels[1])
+    assert (study.samples, study.contrast.treatment) == (sorted(samples), levels[1])
     assert study.experiment.design.labels.tolist() == [i % 2 == 1 for i in order]
     assert list(values_of(study).items()) == list(zip(ids, values[:, order].tolist(), strict=True))
 
@@ -197,7 +197,7 @@ def test_samples_named_by_numbers_do_not_turn_a_row_into_the_header(load):
     sheet = "sample,condition\n1,0\n2,0\n3,1\n4,1\n"
     study = load("id,4,3,2,1\ng1,1,2,3,4\n", sheet, reference=0)
     assert values_of(study) == {"g1": [4, 3, 2, 1]}
-    assert (study.reference, study.treatment) == ("0", "1")
+    assert (study.contrast.reference, study.contrast.treatment) == ("0", "1")
 
 
 def test_accents_match_however_they_are_stored(load):
@@ -207,7 +207,7 @@ def test_accents_match_however_they_are_stored(load):
 
 
 def test_a_level_is_one_however_its_accents_are_stored(load):
-    assert load(sheet=SHEET.replace("B", "é", 1).replace("B", "e\u0301")).treatment == "é"
+    assert load(sheet=SHEET.replace("B", "é", 1).replace("B", "e\u0301")).contrast.treatment == "é"
 
 
 def test_a_level_that_looks_mistyped_is_pointed_out(load):

@@ -65,12 +65,12 @@ def test_constant_features_are_undefined_and_few_features_work():
 def test_inflation_discounts_hidden_factors_and_few_changes_but_sees_a_broad_one():
     labels = np.arange(12) < 6
     drawn = [factor_model(seed, 1000, 12)[0] for seed in range(30)]
-    null = [sphered.inflation(experiment_of(values, labels)) for values in drawn]
+    null = [sphered.prepare(experiment_of(values, labels)).fit().inflation for values in drawn]
     assert np.median(null) == pytest.approx(1, abs=0.15)
     few, broad = np.zeros(1000), np.random.default_rng(0).normal(0, 3, 1000)
     few[:50] = np.resize([20, -20], 50)
     after = [
-        sphered.inflation(experiment_of(drawn[0] + np.outer(e, labels), labels))
+        sphered.prepare(experiment_of(drawn[0] + np.outer(e, labels), labels)).fit().inflation
         for e in (few, broad)
     ]
     assert after[0] == pytest.approx(null[0], rel=0.1)

@@ -70,15 +70,15 @@ def conclude(
 ) -> Result:
     """Everything after the attributes, and after any `fits` from R. The order of the attributes
     and of their warnings has no effect."""
-    options = replace(options, normalization=study.normalization)
     fits = fits or fit_tool(study.experiment)
     tables = {name: tables[name] for name in named_attributes(options)}
+    # Names only, since the result keeps these, and a user's function may not be picklable.
+    options = replace(options, attributes=tuple(tables), normalization=study.normalization)
     discovery = load_method(options).discover(study.experiment, labellings, tables, options, fits)
     for note in (*study.notes, *discovery.notes):
         logger.warning("%s", note)
     notes = [*study.notes, *sorted(set(warnings)), *discovery.notes]
     table, summary = tabulate(study, labellings, tables, fits, discovery, options, notes, versions)
-    named = replace(options, attributes=tuple(tables))  # a user's function may not be picklable
     kept = table.copy(deep=False)  # the user may sort theirs in place
-    later = partial(diagnose, kept, summary, study, labellings, tables, fits, discovery, named)
+    later = partial(diagnose, kept, summary, study, tables, fits, discovery, options)
     return Result(table, summary, later, study.log_ratio)

@@ -1,6 +1,6 @@
 """The linear model of one comparison: nuisance columns, a tested column, exchangeable samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -18,24 +18,29 @@ ROWS_AT_ONCE = 4096  # spares a whole copy of the table
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Design:
-    """value ~ block + covariates + arm × group, where the treatment's last term is tested.
+    """value ~ nuisance + `tested`, with one entry or row per sample in every field.
 
     Attributes
     ----------
-    groups
-        0 for the reference, 1 for the treatment, and from 2 for groups that are not compared.
-    blocks
-        Block of each sample, numbered from 0; all 0 without blocks.
-    covariates
-        Samples × columns to adjust for, with factors as indicators.
-    arm
-        All True, unless an interaction is tested: then False at its reference level.
+    blocks, factor, covariates
+        The nuisance: two factors, numbered from 0, and samples × columns to adjust for.
+    tested
+        The column whose coefficient is tested: the true labelling.
+    strata
+        Samples of one stratum may be exchanged. Those that only help to estimate variances are in
+        none, −1.
+    groups, cells
+        Who is whose replicate: the level of the condition, and that split by an interaction. The
+        reference is group 0 and the treatment 1.
     """
 
-    groups: Ints
     blocks: Ints
+    factor: Ints
     covariates: Floats
-    arm: Bools
+    tested: Bools
+    strata: Ints
+    groups: Ints
+    cells: Ints
 
     @classmethod
     def of(
@@ -45,22 +50,31 @@ class Design:
         covariates: ArrayLike | None = None,
         arm: ArrayLike | None = None,
     ) -> "Design":
-        """From groups, which may be True for the treatment, and blocks of any type."""
-        numbers = np.asarray(groups, np.int64)
-        count = len(numbers)
+        """Group 1 against group 0, where `groups` may be True for the treatment.
+
+        With an `arm`, that difference where it is True is tested against that where it is not.
+        """
+        levels = np.asarray(groups, np.int64)
+        numbers = _numbered(np.zeros(len(levels)) if blocks is None else blocks)
+        arms = np.ones(len(levels), bool) if arm is None else np.asarray(arm, bool)
+        main_effect = [] if arms.all() else [levels == 1]
+        given = [] if covariates is None else [covariates]
         return cls(
-            groups=numbers,
-            blocks=_numbered(np.zeros(count) if blocks is None else blocks),
-            covariates=np.column_stack(
-                [np.empty((count, 0)), *([] if covariates is None else [covariates])]
-            ),
-            arm=np.ones(count, bool) if arm is None else np.asarray(arm, bool),
+            blocks=numbers,
+            factor=_numbered(2 * np.where(levels < 2, 0, levels) + arms),
+            covariates=np.column_stack([np.empty((len(levels), 0)), *main_effect, *given]),
+            tested=(levels == 1) & arms,
+            strata=np.where(levels < 2, 2 * numbers + ~arms, -1),
+            groups=levels,
+            cells=2 * levels + arms,
         )
 
     def take(self, samples: Bools | Ints) -> "Design":
         """The design of these samples alone."""
-        parts = self.groups, self.blocks, self.covariates, self.arm
-        return Design.of(*(part[samples] for part in parts))
+        parts = {field.name: getattr(self, field.name)[samples] for field in fields(self)}
+        for factor in ("blocks", "factor"):
+            parts[factor] = _numbered(parts[factor])
+        return Design(**parts)
 
     @property
     def labels(self) -> Bools:
@@ -69,23 +83,13 @@ class Design:
 
     @property
     def compared(self) -> Bools:
-        """True for the samples of the reference and of the treatment group."""
-        return self.groups < 2
-
-    @property
-    def tested(self) -> Bools:
-        """The column whose coefficient is tested: the true labelling."""
-        return self.labels & self.arm
-
-    @property
-    def strata(self) -> Ints:
-        """Samples of one stratum may be exchanged; those of other groups are in none, −1."""
-        return np.where(self.compared, 2 * self.blocks + ~self.arm, -1)
+        """True for the samples that may be exchanged."""
+        return self.strata >= 0
 
     @property
     def smallest_group(self) -> int:
-        """The fewest samples that a group has in an arm."""
-        return int(np.unique(2 * self.groups + self.arm, return_counts=True)[1].min())
+        """The fewest samples in a cell."""
+        return int(np.unique(self.cells, return_counts=True)[1].min())
 
     @property
     def absorbed(self) -> Ints:
@@ -106,7 +110,7 @@ class Design:
     def adjusts(self) -> bool:
         """Whether the compared samples have any nuisance but their blocks' means."""
         own = self if self.compared.all() else self.take(self.compared)
-        return bool(own.columns.size) or not self.arm.all()
+        return bool(own.columns.size)
 
     @cached_property
     def estimating(self) -> Bools:
@@ -151,14 +155,13 @@ class Design:
 
     @cached_property
     def _factors(self) -> tuple[Ints, Ints]:
-        """The blocks, and each arm's groups with the compared ones as one; the larger first."""
-        cells = _numbered(2 * np.where(self.compared, 0, self.groups) + self.arm)
-        return (self.blocks, cells) if self.blocks.max() >= cells.max() else (cells, self.blocks)
+        """The one with more levels first."""
+        both = self.blocks, self.factor
+        return both if self.blocks.max() >= self.factor.max() else both[::-1]
 
     @cached_property
     def _nuisance(self) -> tuple[Floats, Floats]:
-        main_effect = self.labels & ~self.arm.all()
-        candidates = np.column_stack([_indicators(self._factors[1]), main_effect, self.covariates])
+        candidates = np.column_stack([_indicators(self._factors[1]), self.covariates])
         kept, basis = [], candidates[:, :0]
         for column in candidates.T[np.ptp(candidates, axis=0) > 0]:
             column = (column - column.mean()) / column.std()

@@ -1,18 +1,11 @@
 """The arrays that every statistic works on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from dcut.arrays import Floats, Ints
 from dcut.design import Design
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -31,6 +24,8 @@ class Experiment:
         A hash of each feature's id, for sampling features in a way that ignores their order.
     data_type, normalization
         The options of those names; the second is `controls` where those have set the size factors.
+    library_sizes
+        Those of TMM for voom, where the normalisation has computed them.
     """
 
     values: Floats
@@ -39,6 +34,7 @@ class Experiment:
     keys: Ints
     data_type: str
     normalization: str
+    library_sizes: Floats | None = None
 
     def compared(self) -> "Experiment":
         """The experiment without the samples of other groups."""
@@ -50,6 +46,7 @@ class Experiment:
             values=self.values.compress(chosen, axis=1),
             size_factors=self.size_factors[chosen],
             design=self.design.take(chosen),
+            library_sizes=None,
         )
 
     def estimating(self) -> "Experiment":
@@ -64,19 +61,3 @@ class Experiment:
         """The scale of linear models: log(normalised + 0.5) for counts, else the values."""
         values = self.normalized()
         return np.log(values + 0.5) if self.data_type == "counts" else values
-
-
-def remembered(
-    function: Callable[Concatenate[Experiment, P], R],
-) -> Callable[Concatenate[Experiment, P], R]:
-    """Keep a function's results for as long as the experiment lives: several steps ask for them."""
-    results: WeakKeyDictionary[Experiment, dict[Any, R]] = WeakKeyDictionary()
-
-    @wraps(function)
-    def once(experiment: Experiment, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        known, key = results.setdefault(experiment, {}), (args, *kwargs.items())
-        if key not in known:
-            known[key] = function(experiment, *args, **kwargs)
-        return known[key]
-
-    return once

@@ -6,6 +6,7 @@ the native engine no R.
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -53,14 +54,14 @@ def statistic_rows(
     spec: Spec, experiment: Experiment, labellings: Labelling, options: Options
 ) -> Iterator[Floats]:
     """Yield the attribute's statistics for each labelling; a row depends on no other row."""
-    return (row for (row,) in _rows([spec], experiment, labellings, options))
+    return (row for (row,) in _rows([spec], experiment, labellings, options)[0])
 
 
 def attribute_table(
     spec: Spec, experiment: Experiment, labellings: Labelling, options: Options
 ) -> AttributeTable:
     """The attribute's statistics for all the labellings."""
-    return collect(_rows([spec], experiment, labellings, options), len(labellings))[0]
+    return collect(_rows([spec], experiment, labellings, options)[0], len(labellings))[0]
 
 
 def compute_attributes(
@@ -77,25 +78,31 @@ def compute_attributes(
     tables: dict[str, AttributeTable] = {}
     with collected_warnings(logging.getLogger(__name__)) as notes:
         for names in filter(None, [together, *([n] for n in specs if n not in together)]):
-            rows = _rows([specs[name] for name in names], experiment, labellings[part], options)
+            chosen = [specs[name] for name in names]
+            rows, statistics = _rows(chosen, experiment, labellings[part], options)
             rows = with_progress(rows, ", ".join(names), numbers, len(labellings))
             tables.update(zip(names, collect(rows, len(numbers)), strict=True))
+            for name, statistic in zip(names, statistics, strict=False):
+                if hasattr(statistic, "fit") and 0 in numbers:
+                    tables[name] = replace(tables[name], fit=statistic.fit())
     return {name: tables[name] for name in specs}, notes
 
 
 def _rows(
     specs: list[Spec], experiment: Experiment, labellings: Labelling, options: Options
-) -> Iterator[Sequence[Floats]]:
-    """For each labelling, one row per attribute. Several attributes must all be `_threaded`."""
+) -> tuple[Iterator[Sequence[Floats]], list[Statistic]]:
+    """For each labelling, one row per attribute; and the functions that give them, unless they are
+    batched. Several attributes must all be `_threaded`."""
     first = attribute_of(specs[0])
     if first.batched:
         own, samples = _seen_by(first, experiment)
-        return zip(_module(first.module).rows(specs[0], own, labellings[:, samples], options))
+        return zip(_module(first.module).rows(specs[0], own, labellings[:, samples], options)), []
     cores = (options.cores or 1) if _threaded(specs[0], options) else 1
     # Loaded before the threads start: Numba cannot be imported by two at once.
     preparations = [_load(spec, options) for spec in specs]
     statistics = list(thread_map(lambda prepare: prepare(experiment), preparations, cores))
-    return thread_map(lambda labels: [each(labels) for each in statistics], labellings, cores)
+    rows = thread_map(lambda labels: [each(labels) for each in statistics], labellings, cores)
+    return rows, statistics
 
 
 def _threaded(spec: Spec, options: Options) -> bool:
@@ -125,7 +132,7 @@ def _load(spec: Spec, options: Options) -> Callable[[Experiment], Statistic]:
     def prepare(experiment: Experiment) -> Statistic:
         own, samples = _seen_by(attribute, experiment)
         statistic: Statistic = module.prepare(spec, own) if is_custom(spec) else module.prepare(own)
-        return lambda labels: statistic(labels[samples])
+        return statistic if own is experiment else lambda labels: statistic(labels[samples])
 
     return prepare
 

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
+from dcut.arrays import Floats
 from dcut.attributes.covariance import Covariance, stratify
 from dcut.attributes.native.design import antisymmetric
 from dcut.attributes.native.moderation import moderate
 from dcut.attributes.null_fit import fit_null
-from dcut.attributes.table import Statistic
+from dcut.attributes.table import FactorFit
 from dcut.attributes.welch import SmallerGroup, smaller_group, welch
 from dcut.design import Labelling
-from dcut.experiment import Experiment, remembered
+from dcut.experiment import Experiment
 
 # Real variances have a longer upper tail than the fitted prior, which would over-shrink them.
 PRIOR_WEIGHT = 0.6
@@ -27,7 +27,7 @@ PRIOR_WEIGHT = 0.6
 MOST_PRIOR_DF = 20
 
 
-class Test(NamedTuple):
+class Scores(NamedTuple):
     """Each feature's z and effect, and how much wider than expected the unchanged ones lie."""
 
     z: Floats
@@ -35,53 +35,47 @@ class Test(NamedTuple):
     inflation: float
 
 
-def prepare(experiment: Experiment) -> Statistic:
+class Sphered:
     """The z of `sphered_test`. Features that are constant within every block are undefined."""
-    tests, count = _tests(experiment), len(experiment.values)
 
-    def statistic(labels: Labelling) -> Floats:
-        contrast, z = experiment.design.without_nuisance(labels), np.full(count, np.nan)
-        for features, test in tests:
+    def __init__(self, experiment: Experiment) -> None:
+        values, strata = stratify(experiment)
+        group = smaller_group(experiment.estimating().design)
+        self.experiment = experiment
+        self.tests = [
+            (s.features, sphered_test(values[s.features], s.covariance, group)) for s in strata
+        ]
+
+    def __call__(self, labels: Labelling) -> Floats:
+        return antisymmetric(self._z)(labels)
+
+    def fit(self) -> FactorFit:
+        """λ is how much more the central features' effects spread than the variation within the
+        groups predicts. A hidden factor that follows the labels roughly also shows within the
+        groups, and is discounted; a few large changes hardly raise it."""
+        design, sizes = self.experiment.design, np.full(len(self.experiment.values), np.nan)
+        contrast, logs = design.without_nuisance(design.tested), []
+        contrast *= np.sign(contrast[np.flatnonzero(contrast)[0]])  # whichever group is first
+        for features, test in self.tests:
+            _, sizes[features], inflation = test(contrast)
+            logs.append(np.log(inflation))
+        unit = np.log(2) if self.experiment.data_type == "counts" else 1
+        return FactorFit(np.abs(sizes) / unit, float(np.exp(np.mean(logs or 0))))
+
+    def _z(self, labels: Labelling) -> Floats:
+        contrast = self.experiment.design.without_nuisance(labels)
+        z = np.full(len(self.experiment.values), np.nan)
+        for features, test in self.tests:
             z[features] = test(contrast).z
         return z
 
-    return antisymmetric(statistic)
 
-
-def effect_sizes(experiment: Experiment) -> Floats:
-    """The true labelling's absolute effects without the hidden factors; in log2 for counts."""
-    found = np.full(len(experiment.values), np.nan)
-    for features, test in _true_tests(experiment):
-        found[features] = np.abs(test.effects)
-    return found / np.log(2) if experiment.data_type == "counts" else found
-
-
-def inflation(experiment: Experiment) -> float:
-    """λ: how much more the central features' effects spread than the variation within the groups
-    predicts. A hidden factor that follows the labels roughly also shows within the groups, and is
-    discounted; a few large changes hardly raise it."""
-    logs = [np.log(test.inflation) for _, test in _true_tests(experiment)]
-    return float(np.exp(np.mean(logs)))
-
-
-def _true_tests(experiment: Experiment) -> list[tuple[Ints, Test]]:
-    """Of the contrast or its negative, so that they are the same if the groups are swapped."""
-    contrast = experiment.design.without_nuisance(experiment.design.tested)
-    contrast *= np.sign(contrast[np.flatnonzero(contrast)[0]])
-    return [(features, test(contrast)) for features, test in _tests(experiment)]
-
-
-@remembered
-def _tests(experiment: Experiment) -> list[tuple[Ints, Callable[[Floats], Test]]]:
-    """Each stratum's features, and their test."""
-    values, strata = stratify(experiment)
-    group = smaller_group(experiment.estimating().design)
-    return [(s.features, sphered_test(values[s.features], s.covariance, group)) for s in strata]
+prepare = Sphered
 
 
 def sphered_test(
     values: Floats, covariance: Covariance, group: SmallerGroup | None = None
-) -> Callable[[Floats], Test]:
+) -> Callable[[Floats], Scores]:
     """For centred rows x in rising order of mean, a function that tests a contrast y.
 
     Let w = C^(−1/2)·x, divided by its trend in the mean, and u the unit vector along C^(−1/2)·y.
@@ -96,7 +90,7 @@ def sphered_test(
     factors = np.ascontiguousarray((sphered @ covariance.axes).T)
     df = covariance.dimensions - 1
 
-    def test(contrast: Floats) -> Test:
+    def test(contrast: Floats) -> Scores:
         direction = covariance.power(contrast, -0.5)
         length = np.sqrt(direction @ direction)
         direction /= length
@@ -115,7 +109,7 @@ def sphered_test(
         loadings = direction @ covariance.axes
         effects, scale, early = fit_null(effects, variances, moderated, factors, loadings, expected)
         z = np.sqrt((total_df - 0.5) * np.log1p(effects**2 / (scale**2 * total_df * moderated)))
-        return Test(np.copysign(z, effects), effects * trend / length, float(early / expected))
+        return Scores(np.copysign(z, effects), effects * trend / length, float(early / expected))
 
     return test
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +14,23 @@ Statistic = Callable[[Labelling], Floats]
 """Maps a labelling to one value per feature: positive if higher where True, NaN if undefined."""
 
 
+class FactorFit(NamedTuple):
+    """The true labelling without hidden factors: each absolute effect, in log2 for counts, and the
+    inflation factor λ."""
+
+    sizes: Floats
+    inflation: float
+
+
 @dataclass(frozen=True, eq=False)
 class AttributeTable:
     """`rows` is labellings × features, the true labelling first, in single precision to halve the
-    memory; `observed` is that first row in full precision, for the results."""
+    memory; `observed` is that first row in full precision, for the results. `sphered` also
+    passes on its `fit`."""
 
     observed: Floats
     rows: Singles
+    fit: FactorFit | None = None
 
 
 def collect(labellings: Iterable[Sequence[Floats]], count: int) -> list[AttributeTable]:

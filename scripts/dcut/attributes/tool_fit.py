@@ -56,7 +56,7 @@ def testable(experiment: Experiment) -> Bools:
     design = experiment.design
     if experiment.data_type != "counts":
         return np.ones(len(experiment.values), bool)
-    arms = [design.compared & (design.arm == arm) for arm in np.unique(design.arm)]
+    arms = [design.factor == arm for arm in np.unique(design.factor[design.compared])]
     return np.asarray((experiment.values @ np.transpose(arms)).min(axis=1) >= FEWEST_READS)
 
 

@@ -34,7 +34,7 @@ def smaller_group(design: Design) -> SmallerGroup | None:
     shares /= shares.sum()
     absorbed = 1 / np.bincount(design.absorbed)[design.absorbed]
     free = 1 - absorbed - np.square(design.basis).sum(axis=1) - shares  # 1 − leverage
-    cells = 2 * design.groups + design.arm
+    cells = design.cells
     counts = np.bincount(cells)[cells]
     small = (np.bincount(cells, shares - free / free.sum()) > ROUNDING)[cells]
     small &= counts < counts.max()

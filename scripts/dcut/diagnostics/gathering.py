@@ -13,12 +13,10 @@ from dcut.diagnostics.findings import SMALL_PVALUE, Diagnostics, Findings
 from dcut.diagnostics.geometry import Boundary, Plane, permuted
 from dcut.diagnostics.lists import calls_by_target, ranking
 from dcut.diagnostics.sample_checks import check_samples, roster_of
-from dcut.discovery import load_method
 from dcut.discovery.outcome import Discovery
 from dcut.discovery.plain_tools import TOOLS
 from dcut.discovery.pvalues import t_test
 from dcut.options import Options
-from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study
 
 HEAT_FEATURES = 40
@@ -31,14 +29,12 @@ def diagnose(
     table: pd.DataFrame,
     summary: dict[str, Any],
     study: Study,
-    labellings: Labellings,
     tables: dict[str, AttributeTable],
     fits: ToolFits,
     discovery: Discovery,
     options: Options,
 ) -> Findings:
     """Add the diagnostics to a result, given all that it was made from."""
-    experiment = study.experiment
     order = ranking(discovery.padj, discovery.score, discovery.calls)
     calls = int(np.count_nonzero(discovery.calls))
     signs = np.sign(discovery.score[order[: min(HEAT_FEATURES, calls or len(order))]])
@@ -51,11 +47,9 @@ def diagnose(
     named = {tool: f"padj_{tool.lower()}" for tool in TOOLS}
     tools = {tool: table[c].to_numpy(float) for tool, c in named.items() if c in table}
     plain = {tool: p[study.tested[order]] for tool, p in tools.items() if not np.isnan(p).all()}
-    method, runs = load_method(options), {}
-    if discovery.rule and len(tables) > 1:
-        runs = method.alone(experiment, labellings, tables, options, fits)
+    runs = discovery.alone() if discovery.rule and len(tables) > 1 else {}
     curves = {name: calls_by_target(padj, targets) for name, padj in runs.items()}
-    test = plain_test(experiment, fits)
+    test = discovery.test or plain_test(study.experiment, fits)
     found = Diagnostics(
         ranked=study.tested[order],
         heat_ranks=heat_ranks,

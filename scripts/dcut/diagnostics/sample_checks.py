@@ -111,14 +111,14 @@ class SurveyOf(Survey):
 
 def roster_of(study: Study, *, others: bool) -> Roster:
     """The compared samples, and with `others` the rest. An interaction splits each group."""
-    design, terms = study.experiment.design, study.model["terms"]
-    keys = (design.blocks, design.groups, design.arm, ~design.compared)
+    design, contrast = study.experiment.design, study.contrast
+    keys = (design.blocks, design.groups, design.cells % 2, ~design.compared)
     columns = np.lexsort(keys)[: None if others else np.count_nonzero(design.compared)]
-    names = [study.samples[column] for column in columns]
-    blocks = [study.blocks[column] for column in columns] if study.blocks else []
-    values = {term["column"]: [term["values"][name] for name in names] for term in terms}
-    arms = [values.pop(term["column"]) for term in terms if term["kind"] == "interaction"]
-    cells = zip((study.model["groups"][name] for name in names), *arms, strict=True)
+    chosen = contrast.take(columns)
+    names, blocks = chosen.samples, contrast.blocks(columns)
+    values = {term.name: term.values for term in chosen.terms if term.kind != "interaction"}
+    crossed = [list(map(str, term.values)) for term in chosen.terms if term.kind == "interaction"]
+    cells = zip(chosen.levels, *crossed, strict=True)
     levels, groups = numbered([", ".join(cell) for cell in cells])
     block = next((column for column, levels in values.items() if levels == blocks), "")
     if block and not MARKED_BLOCKS < len(set(blocks)) < len(blocks) / 2:  # few levels, or pairs

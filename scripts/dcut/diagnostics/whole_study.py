@@ -116,7 +116,7 @@ def _joined(parts: list[_Part]) -> tuple[Experiment, Roster, Floats]:
     if parts[1:] and base.experiment.normalization != "none" and values.any(axis=0).all():
         factors = standard_factors(values)[0]
     levels, groups = numbered([label for part in parts for label in part.labels])
-    blocks = [p.study.blocks[at] for p in parts if p.study.blocks for at in p.columns]
+    blocks = [block for p in parts for block in p.study.contrast.blocks(p.columns)]
     blocks = blocks if len(blocks) == len(groups) else []
     experiment = replace(
         base.experiment,

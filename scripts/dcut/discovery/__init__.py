@@ -1,9 +1,8 @@
-"""Attribute tables become calls. Each method is a module with the functions of `Method`."""
+"""Attribute tables become calls. Each method is a module with the functions of `MethodModule`."""
 
 from importlib import import_module
 from typing import Protocol, cast
 
-from dcut.arrays import Floats
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import ToolFits
 from dcut.discovery.outcome import Discovery
@@ -12,7 +11,7 @@ from dcut.options import Options
 from dcut.preparation.labellings import Labellings
 
 
-class Method(Protocol):
+class MethodModule(Protocol):
     """What the module of a method provides."""
 
     def plan(self, experiment: Experiment, options: Options) -> Labellings:
@@ -28,17 +27,7 @@ class Method(Protocol):
     ) -> Discovery:
         """Call features from the attributes of those labellings, and the fits of the true one."""
 
-    def alone(
-        self,
-        experiment: Experiment,
-        labellings: Labellings,
-        tables: dict[str, AttributeTable],
-        options: Options,
-        fits: ToolFits,
-    ) -> dict[str, Floats]:
-        """For each attribute, `Discovery.called_from` if it stood in place of the combination."""
 
-
-def load_method(options: Options) -> Method:
+def load_method(options: Options) -> MethodModule:
     """The module of the chosen method."""
-    return cast(Method, import_module(f"{__name__}.{options.method}"))
+    return cast(MethodModule, import_module(f"{__name__}.{options.method}"))

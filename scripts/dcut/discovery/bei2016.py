@@ -1,6 +1,7 @@
 """Method `bei2016`: Discriminant-Cut as published."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,15 +98,15 @@ def discover(
         rule=rule,
         details=details,
         notes=notes,
+        alone=partial(_alone, experiment, labellings, tables, options),
     )
 
 
-def alone(
+def _alone(
     experiment: Experiment,
     labellings: Labellings,
     tables: dict[str, AttributeTable],
     options: Options,
-    fits: ToolFits | None = None,
 ) -> dict[str, Floats]:
     """The whole method again, on the same labellings, with each attribute."""
     return {

@@ -1,15 +1,16 @@
 """The default method: two candidate tests, of which one gives the list. See docs/calibrated.md."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from dcut.arrays import Floats
-from dcut.attributes import sphered
 from dcut.attributes.covariance import feature_correlation
 from dcut.attributes.plain import PlainTest, centre, plain_test, shifted, with_own_spreads
-from dcut.attributes.table import AttributeTable
+from dcut.attributes.sphered import Sphered
+from dcut.attributes.table import AttributeTable, FactorFit
 from dcut.attributes.tool_fit import ToolFits
 from dcut.attributes.welch import effective_df
 from dcut.discovery import caveats
@@ -78,8 +79,11 @@ def discover(
     fits: ToolFits,
 ) -> Discovery:
     """Give all features the `padj` of one candidate; only the calls depend on the target."""
-    basis, threshold = _basis(experiment, fits, options), options.lfc_threshold
-    lacking, limits = _lacking(labellings, tables), _limits(experiment, basis, threshold)
+    factor_fit = (tables[SELF_SCALED].fit if SELF_SCALED in tables else None) or Sphered(
+        experiment
+    ).fit()
+    basis, threshold = _basis(experiment, fits, factor_fit, options), options.lfc_threshold
+    lacking, limits = _lacking(labellings, tables), _limits(factor_fit, basis, threshold)
     sums = None if lacking else combine(tables, basis.widths, options.cores or 1)
 
     candidates = {"plain": _plain_candidate(basis, threshold)}
@@ -130,19 +134,13 @@ def discover(
         test=basis.test,
         centring=basis.centring,
         candidates=rates,
+        alone=partial(_alone, tables, basis, limits),
     )
 
 
-def alone(
-    experiment: Experiment,
-    labellings: Labellings,
-    tables: dict[str, AttributeTable],
-    options: Options,
-    fits: ToolFits,
+def _alone(
+    tables: dict[str, AttributeTable], basis: _Basis, limits: tuple[Floats, Floats]
 ) -> dict[str, Floats]:
-    """The adjusted candidate with each attribute in place of the combination."""
-    basis = _basis(experiment, fits, options)
-    limits = _limits(experiment, basis, options.lfc_threshold)
     return {name: _rates_by(name, tables, basis, limits) for name in tables}
 
 
@@ -153,7 +151,7 @@ def _rates_by(
     return false_discovery_rates(adjusted_candidate(sums, *limits), basis.charged)
 
 
-def _basis(experiment: Experiment, fits: ToolFits, options: Options) -> _Basis:
+def _basis(experiment: Experiment, fits: ToolFits, fit: FactorFit, options: Options) -> _Basis:
     """Further groups make it no less likely that a hidden factor coincides with the compared ones,
     and quieter ones would pass for a wider spread; so they have no part in λ, ρ and the charge."""
     test, own = plain_test(experiment, fits), experiment.estimating()
@@ -165,7 +163,9 @@ def _basis(experiment: Experiment, fits: ToolFits, options: Options) -> _Basis:
     test, features, correlation = shifted(test, centring), len(test.t), feature_correlation(own)
     pvalues = (threshold_test(test, threshold) for threshold in (0, options.lfc_threshold))
     exposure = exposure_to_factors(correlation, *pvalues)
-    inflation = sphered.inflation(own) if features >= FEWEST_FEATURES else 1.0
+    inflation = 1.0
+    if features >= FEWEST_FEATURES:
+        inflation = (fit if own is experiment else Sphered(own).fit()).inflation
     return _Basis(
         test=test,
         centring=centring,
@@ -186,12 +186,12 @@ def _plain_candidate(basis: _Basis, threshold: float) -> Candidate:
     return Candidate(score, np.where(score == 0, 1, pvalues), unchanged)
 
 
-def _limits(experiment: Experiment, basis: _Basis, threshold: float) -> tuple[Floats, Floats]:
+def _limits(fit: FactorFit, basis: _Basis, threshold: float) -> tuple[Floats, Floats]:
     """The signs and margins of `adjusted_candidate`. Its scores measure a change against the bulk
     of the features; where controls say that the bulk has moved, a change must exceed that too."""
     margins = np.zeros(len(basis.widths))
     if margin := threshold + basis.drift:
-        margins = margin / np.fmax(sphered.effect_sizes(experiment), margin)
+        margins = margin / np.fmax(fit.sizes, margin)
     return np.sign(beyond_threshold(basis.test, threshold)), margins
 
 

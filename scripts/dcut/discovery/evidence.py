@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from dcut.arrays import Bools, Floats
 from dcut.jit import inlined, kernel
 
-Table = NDArray[np.floating[Any]]
+Statistics = NDArray[np.floating[Any]]
 Counts = NDArray[np.int32]
 
 BINS = 4096
@@ -29,7 +29,7 @@ class Evidence:
     """
 
     def __init__(
-        self, observed: Iterable[Table], permuted: Iterable[Table], mirrored: bool = False
+        self, observed: Iterable[Statistics], permuted: Iterable[Statistics], mirrored: bool = False
     ) -> None:
         self.observed = tuple(np.ascontiguousarray(row[None]) for row in observed)
         self.permuted = tuple(map(np.ascontiguousarray, permuted))
@@ -88,7 +88,7 @@ def _middle(scores: Floats, lower: int, upper: int) -> tuple[float, float]:
 
 @inlined
 def _sum_block(
-    tables: tuple[Table, ...], row: int, start: int, weights: Floats, sums: Floats
+    tables: tuple[Statistics, ...], row: int, start: int, weights: Floats, sums: Floats
 ) -> None:
     sums.fill(0.0)
     for attribute, weight in enumerate(weights):
@@ -99,7 +99,7 @@ def _sum_block(
 
 
 @kernel
-def _scores(tables: tuple[Table, ...], defined: Bools, row: int, weights: Floats) -> Floats:
+def _scores(tables: tuple[Statistics, ...], defined: Bools, row: int, weights: Floats) -> Floats:
     scores, count = np.empty(len(defined)), 0
     _sum_block(tables, row, 0, weights, scores)
     for feature, kept in enumerate(defined):
@@ -109,7 +109,9 @@ def _scores(tables: tuple[Table, ...], defined: Bools, row: int, weights: Floats
 
 
 @kernel
-def _histograms(tables: tuple[Table, ...], defined: Bools, weights: Floats, scale: float) -> Counts:
+def _histograms(
+    tables: tuple[Statistics, ...], defined: Bools, weights: Floats, scale: float
+) -> Counts:
     """Labellings × bins. The middle bin is centred on 0, so negating a score reverses the bins."""
     half = BINS // 2
     counts = np.zeros((len(tables[0]), BINS + 2), np.int32)  # the last bin takes the undefined

@@ -75,17 +75,6 @@ def discover(
     )
 
 
-def alone(
-    experiment: Experiment,
-    labellings: Labellings,
-    tables: dict[str, AttributeTable],
-    options: Options,
-    fits: ToolFits | None = None,
-) -> dict[str, Floats]:
-    """Nothing: there is one attribute."""
-    return {}
-
-
 def pooled_pvalues(rows: Singles) -> Floats:
     """#{|S*| ≥ |S|} / #{S*} for each S of the first row, S* being every defined entry of `rows`."""
     pool = np.abs(rows[np.isfinite(rows)])

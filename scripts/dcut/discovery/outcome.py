@@ -1,5 +1,6 @@
 """What every method returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -71,6 +72,8 @@ class Discovery:
         what it has subtracted from the estimates.
     candidates
         For a method that chooses between tests: each one's `padj`.
+    alone
+        Computes, for each attribute, `called_from` if it stood in place of the combination.
     """
 
     score: Floats
@@ -84,3 +87,4 @@ class Discovery:
     test: PlainTest | None = None
     centring: float = 0.0
     candidates: dict[str, Floats] = field(default_factory=dict)
+    alone: Callable[[], dict[str, Floats]] = dict

@@ -1,6 +1,5 @@
 """Method `voom`: limma's own test, with Benjamini and Hochberg's adjustment."""
 
-from dcut.arrays import Floats
 from dcut.attributes.plain import tool_test
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import ToolFits
@@ -40,14 +39,3 @@ def discover(
         notes=caveats.few_replicates(experiment.design.residual_df(), options.fdr),
         test=test,
     )
-
-
-def alone(
-    experiment: Experiment,
-    labellings: Labellings,
-    tables: dict[str, AttributeTable],
-    options: Options,
-    fits: ToolFits,
-) -> dict[str, Floats]:
-    """Nothing: no attribute has a part in the calls."""
-    return {}

@@ -38,9 +38,10 @@ def read_inputs(
     counts: Source | None,
     samples: Source | None,
     options: Options,
-    select: Callable[[Sheet], Selection],
-) -> tuple[Sheet, Table]:
+    select: Callable[[Sheet], tuple[T, Selection]],
+) -> tuple[Sheet, T, Table]:
     """Read the sheet, and of the table the samples that `select` picks from it, in sorted order.
+    What else `select` makes of the sheet is passed on.
 
     `counts` is None when the sheet names one file per sample, and `samples` when it is the `obs` of
     an AnnData. `options` must be resolved.
@@ -51,13 +52,16 @@ def read_inputs(
         if not is_anndata(counts):
             raise InputError("Give samples, the sample sheet; only an AnnData brings its own.")
         samples = counts
-    sheet, table = with_sheet(
-        counts, samples, options, lambda x: (x, _table(counts, samples, x, select(x), options))
-    )
+
+    def read(sheet: Sheet) -> tuple[Sheet, T, Table]:
+        made, selection = select(sheet)
+        return sheet, made, _table(counts, samples, sheet, selection, options)
+
+    sheet, made, table = with_sheet(counts, samples, options, read)
     if options.controls:
         controls, notes = read_controls(options.controls, table)
         table = replace(table, controls=controls).noting(*notes)
-    return sheet, table
+    return sheet, made, table
 
 
 def with_sheet(

@@ -48,8 +48,7 @@ def _coefficient(values: Floats, design: Design) -> Floats:
     for pattern, rows in patterns.items():
         observed = ~np.frombuffer(pattern, bool)
         part, tested = design.take(observed), design.tested[observed]
-        # Without a whole arm, the difference in the other would pass for the interaction.
-        if part.can_test(tested) and part.arm.all() == design.arm.all():
+        if part.can_test(tested):
             contrast = part.without_nuisance(tested)
             chosen = values[rows][:, observed]
             result[rows] = (chosen - chosen[:, :1]) @ contrast / (contrast @ contrast)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from dcut.arrays import Bools, Floats, Ints
+from dcut.attributes.native.tmm import tmm_library_sizes
 from dcut.design import Design
 from dcut.errors import InputError
 from dcut.experiment import Experiment
@@ -63,6 +64,7 @@ def build_experiment(
     if normalization == "standard":
         factors, remarks = standard_factors(values)
         notes += remarks
+    by_tmm = normalization == "standard" and options.data_type == "counts"
     hashes = pd.util.hash_array(np.array(names, dtype=object)[rows], categorize=False)
     experiment = Experiment(
         values=values,
@@ -71,6 +73,7 @@ def build_experiment(
         keys=(hashes >> np.uint64(1)).astype(np.int64),
         data_type=options.data_type,
         normalization=normalization,
+        library_sizes=tmm_library_sizes(values) if by_tmm else None,
     )
     return experiment, rows, notes
 

@@ -12,9 +12,9 @@ ONLY_IN = "detected_only_in"
 
 def detected_only_in(values: Floats, contrast: Contrast) -> Texts:
     """The level with a value in every sample where the other has none; '' for other features."""
-    seen, groups = ~np.isnan(values), contrast.design.groups
+    seen, groups = ~np.isnan(values), contrast.design().groups
     levels = np.full(len(values), "", dtype=object)
-    for own, level in enumerate((contrast.model.reference, contrast.model.treatment)):
+    for own, level in enumerate((contrast.reference, contrast.treatment)):
         levels[seen[:, groups == own].all(axis=1) & ~seen[:, groups == 1 - own].any(axis=1)] = level
     return levels
 

@@ -1,7 +1,6 @@
 """A table and a sample sheet become one validated contrast."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +15,8 @@ from dcut.inputs.reading import Source, read_inputs, with_sheet
 from dcut.inputs.sheet import Selection, Sheet
 from dcut.inputs.table import Table, Texts
 from dcut.options import Normalization, Options
-from dcut.preparation.contrast import choose_contrast
+from dcut.preparation.choosing import among, choose_contrast, contrast_notes, selection
+from dcut.preparation.contrast import Contrast
 from dcut.preparation.controls import on_controls
 from dcut.preparation.effects import is_linear, log2_ratio, mean_difference, observed_means
 from dcut.preparation.features import EmptySampleError, build_experiment
@@ -32,6 +32,8 @@ class Study:
 
     Attributes
     ----------
+    contrast, experiment
+        What is asked in the sheet's own names, and as arrays with a column for each of its samples.
     features
         Every input feature in input order: annotation, `baseMean`, `log2FoldChange` and, if any
         feature is detected in one group only, `detected_only_in`.
@@ -39,36 +41,33 @@ class Study:
         The position in `features` of each row of the experiment.
     filtered
         The values of the other features, in input order and not normalised.
-    samples
-        The id of each column of the experiment.
-    totals, blocks
-        Each sample's sum over all input features, and its block's name; no names without blocks.
+    totals
+        Each sample's sum over all input features.
     log_ratio
         Whether `log2FoldChange` is a log ratio, and not a difference on the table's scale.
     normalization
         What was done: the option of that name, with `auto` settled.
-    model
-        The model in words, with each sample's values, for the summary.
     suspects
         The ids of the samples that look `swapped`, `outlying` or `shallow`.
     notes
         Sentences on what was done to the input, for the log, the summary and the report.
     """
 
+    contrast: Contrast
     experiment: Experiment
     features: pd.DataFrame
     tested: Ints
     filtered: Floats
-    samples: list[str]
     totals: Floats
-    blocks: list[str]
     log_ratio: bool
     normalization: Normalization
-    reference: str
-    treatment: str
-    model: dict[str, Any]
     suspects: dict[str, list[str]]
     notes: list[str]
+
+    @property
+    def samples(self) -> list[str]:
+        """The id of each column of the experiment."""
+        return self.contrast.samples
 
 
 def load_study(counts: Source | None, samples: Source | None, options: Options) -> Study:
@@ -77,21 +76,22 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
     `counts` is None when the sheet names one file per sample. `options` must be resolved.
     """
 
-    def select(sheet: Sheet) -> Selection:
-        return choose_contrast(sheet, options).selection(sheet)
+    def select(sheet: Sheet) -> tuple[Contrast, Selection]:
+        contrast = choose_contrast(sheet, options)
+        return contrast, selection(contrast, sheet)
 
-    sheet, table = read_inputs(counts, samples, options, select)
+    sheet, contrast, table = read_inputs(counts, samples, options, select)
     table, options, done, factors = _on_common_scale(check_libraries(table, options), options)
     remaining = replace(options, normalization="none") if done else options
     # A gap in a group that is not compared must neither filter a feature nor be filled from it.
     whole = np.array(table.samples, object)[~np.isnan(table.values).any(axis=0)]
-    contrast = choose_contrast(sheet, options, set(whole))
+    contrast = among(contrast, set(whole), sheet.name)
     if not (used := np.isin(table.samples, contrast.samples)).all():
         table = replace(table, samples=contrast.samples, values=table.values[:, used])
         factors = None if factors is None else factors[used]
     try:
         experiment, tested, notes = build_experiment(
-            table.values, table.ids, contrast.design, remaining, factors
+            table.values, table.ids, contrast.design(), remaining, factors
         )
     except EmptySampleError as error:
         raise InputError(
@@ -114,29 +114,30 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         notes += presence_notes(table.ids, only_in)
     totals = np.add.reduce(table.values, axis=0, where=~np.isnan(table.values))
     suspects = find_suspects(Survey(experiment, log_ratio), contrast.samples, totals)
-    block = contrast.model.main_block()
     return Study(
+        contrast=contrast,
         experiment=experiment,
         features=features,
         tested=tested,
         filtered=np.delete(table.values, tested, axis=0),
-        samples=contrast.samples,
         totals=totals,
-        blocks=list(map(str, block.values)) if block else [],
         log_ratio=log_ratio,
         normalization=options.normalization or "none",
-        reference=contrast.model.reference,
-        treatment=contrast.model.treatment,
-        model=contrast.summary(),
         suspects=suspects,
-        notes=[*contrast.notes, *table.notes, *notes, *remarks, *suspect_notes(suspects)],
+        notes=[
+            *contrast_notes(contrast, sheet, options),
+            *table.notes,
+            *notes,
+            *remarks,
+            *suspect_notes(suspects),
+        ],
     )
 
 
 def treatment_of(samples: Source, options: Options, counts: Source | None = None) -> str:
     """The contrast's treatment level. Checks the design, and reads at most the table's header."""
     contrast = with_sheet(counts, samples, options, lambda sheet: choose_contrast(sheet, options))
-    return contrast.model.treatment
+    return contrast.treatment
 
 
 def _on_common_scale(table: Table, options: Options) -> tuple[Table, Options, bool, Floats | None]:

@@ -37,7 +37,11 @@ def tabulate(
     samples = np.array(study.samples, dtype=object)
     settings = {field.name: getattr(options, field.name) for field in fields(options)}
     del settings["cores"]  # it has no effect on the result
-    settings.update(reference=study.reference, treatment=study.treatment, attributes=list(tables))
+    settings.update(
+        reference=study.contrast.reference,
+        treatment=study.contrast.treatment,
+        attributes=list(tables),
+    )
     summary = {
         "format_version": FORMAT_VERSION,
         **settings,
@@ -52,7 +56,7 @@ def tabulate(
             "reference": samples[groups == 0].tolist(),
             "treatment": samples[groups == 1].tolist(),
         },
-        "model": study.model,
+        "model": study.contrast.summary(),
         "size_factors": dict(zip(samples, study.experiment.size_factors.tolist(), strict=True)),
         "centring": discovery.centring,
         "labellings": {

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -56,4 +57,4 @@ def join_chunks(
 def _joined(parts: list[AttributeTable]) -> AttributeTable:
     if len(parts) == 1:
         return parts[0]
-    return AttributeTable(parts[0].observed, np.concatenate([part.rows for part in parts]))
+    return replace(parts[0], rows=np.concatenate([part.rows for part in parts]))

@@ -99,10 +99,11 @@ def _widened(counts: Floats, spread: float) -> Floats:
 def _interaction(
     counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
 ) -> Draw:
-    design = Design.of(np.arange(SAMPLES) % 2, arm=np.arange(SAMPLES) < SAMPLES // 2)
+    arm = np.arange(SAMPLES) < SAMPLES // 2
+    design = Design.of(np.arange(SAMPLES) % 2, arm=arm)
     shape = len(counts), 2
     main = random.normal(0, MAIN_EFFECT, shape) * (random.random(shape) < share)
-    return _planted(counts, design, changes * changed, main @ [design.labels, design.arm], random)
+    return _planted(counts, design, changes * changed, main @ [design.labels, arm], random)
 
 
 def _threshold(

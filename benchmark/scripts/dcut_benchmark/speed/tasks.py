@@ -113,8 +113,9 @@ def threads(files: list[str], options: dict[str, Any], repeats: int) -> dict[str
     dcut.analyze(counts, sheet, **options)
 
     def attributes_alone(cores: int) -> None:
-        fresh = replace(study.experiment)  # without what was remembered of the last one
-        compute_attributes(fresh, labellings.rows, parse_options(options | {"cores": cores}))
+        compute_attributes(
+            study.experiment, labellings.rows, parse_options(options | {"cores": cores})
+        )
 
     def whole(cores: int) -> None:
         chosen: dict[str, Any] = options | {"cores": cores}

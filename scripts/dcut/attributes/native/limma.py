@@ -1,7 +1,7 @@
 """limma's moderated t (Smyth 2004)."""
 
 from dcut.attributes.native.design import antisymmetric
-from dcut.attributes.native.linear import Model, linear_model, tool_fit
+from dcut.attributes.native.linear import Fitter, linear_model, tool_fit
 from dcut.attributes.scales import limma_values
 from dcut.attributes.table import Statistic
 from dcut.attributes.tool_fit import ToolFit
@@ -19,6 +19,6 @@ def fit(experiment: Experiment) -> ToolFit:
     return tool_fit(model(experiment), experiment.design)
 
 
-def model(experiment: Experiment) -> Model:
+def model(experiment: Experiment) -> Fitter:
     """Least squares on the transformed values."""
     return linear_model(limma_values(experiment), experiment.design)

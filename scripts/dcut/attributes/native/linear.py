@@ -15,7 +15,7 @@ from dcut.design import Design, Labelling
 ROUNDING = 1e-26  # a variance this far below the squared effect is a rounding error of 0
 
 
-class Fit(NamedTuple):
+class LeastSquares(NamedTuple):
     """The standard error of an effect is √(variance / information)."""
 
     effects: Floats
@@ -29,23 +29,23 @@ class Fit(NamedTuple):
         return ratio(self.effects, np.sqrt(variances / self.information))
 
 
-Model = Callable[[Labelling], Fit]
+Fitter = Callable[[Labelling], LeastSquares]
 
 
-def linear_model(deviations: Floats, design: Design) -> Model:
+def linear_model(deviations: Floats, design: Design) -> Fitter:
     """Fits value ~ nuisance + labelling, for values from which the nuisance has been removed."""
     features, df, packed = len(deviations), design.residual_df(), to_packs(deviations)
 
-    def fit(labels: Labelling) -> Fit:
+    def fit(labels: Labelling) -> LeastSquares:
         contrast = design.without_nuisance(labels)
         effects, squares = (part.ravel()[:features] for part in least_squares(packed, contrast))
         squares[squares < ROUNDING * effects**2] = 0
-        return Fit(effects, squares / df, float(np.square(contrast).sum()), df)
+        return LeastSquares(effects, squares / df, float(np.square(contrast).sum()), df)
 
     return fit
 
 
-def tool_fit(model: Model, design: Design) -> ToolFit:
+def tool_fit(model: Fitter, design: Design) -> ToolFit:
     """The moderated fit of the true labelling; swapping the groups flips its sign exactly."""
     swap = design.tested[0]
     effects, variances, information, df = model(design.tested ^ swap)

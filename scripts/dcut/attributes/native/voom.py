@@ -10,7 +10,7 @@ from dcut.attributes.native.design import (
     weighted_fit,
 )
 from dcut.attributes.native.general import General
-from dcut.attributes.native.linear import Fit, Model, tool_fit
+from dcut.attributes.native.linear import Fitter, LeastSquares, tool_fit
 from dcut.attributes.native.lowess import Lowess
 from dcut.attributes.native.simd import WIDTH, maximum, minimum, packs, spread, to_packs
 from dcut.attributes.native.tmm import tmm_library_sizes
@@ -18,7 +18,7 @@ from dcut.attributes.scales import fixed_library_sizes, voom_counts
 from dcut.attributes.table import Statistic
 from dcut.attributes.tool_fit import ToolFit
 from dcut.design import Labelling
-from dcut.experiment import Experiment, remembered
+from dcut.experiment import Experiment
 from dcut.jit import kernel
 
 SPAN = 0.5
@@ -31,9 +31,10 @@ def prepare(experiment: Experiment) -> Statistic:
     return antisymmetric(lambda labels: fitted(labels).moderated_t())
 
 
-@remembered
 def library_sizes(experiment: Experiment) -> Floats:
     """By TMM under the standard normalisation, else in proportion to the size factors."""
+    if experiment.library_sizes is not None:
+        return experiment.library_sizes
     sizes = fixed_library_sizes(experiment)
     return tmm_library_sizes(voom_counts(experiment)) if sizes is None else sizes
 
@@ -43,7 +44,7 @@ def fit(experiment: Experiment, sizes: Floats) -> ToolFit:
     return tool_fit(model(experiment, sizes), experiment.design)
 
 
-def model(experiment: Experiment, sizes: Floats) -> Model:
+def model(experiment: Experiment, sizes: Floats) -> Fitter:
     """Fit y = log₂((count + 0.5) / (library size + 1)) twice.
 
     The first fit gives a LOWESS trend f of √sd on the mean log count, over the features with any
@@ -66,7 +67,7 @@ def model(experiment: Experiment, sizes: Floats) -> Model:
     edges = np.linspace(knots[0], knots[-1], BUCKETS + 1)
     buckets = np.searchsorted(knots, edges, side="right") - 1
 
-    def fit_labelling(labels: Labelling) -> Fit:
+    def fit_labelling(labels: Labelling) -> LeastSquares:
         contrast = design.without_nuisance(labels)
         effects, squares = least_squares(deviations, contrast)
         heights = trend.fit(np.sqrt(np.sqrt(squares.ravel()[:expressed] / df)))
@@ -77,7 +78,7 @@ def model(experiment: Experiment, sizes: Floats) -> Model:
         effects, squares, information = refitted.reshape(3, -1).take(positions, axis=1)
         if not np.isfinite(squares).all():  # the trend touches 0: no feature varies
             squares[:] = np.nan
-        return Fit(effects, squares / df, information, df)
+        return LeastSquares(effects, squares / df, information, df)
 
     return fit_labelling
 

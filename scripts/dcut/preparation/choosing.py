@@ -1,0 +1,177 @@
+"""The sheet and the options choose a contrast's samples and terms."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Mapping
+from typing import TypeVar
+
+import numpy as np
+
+from dcut.errors import InputError
+from dcut.inputs.names import columns_named, folded, listing
+from dcut.inputs.sheet import Selection, Sheet
+from dcut.method_registry import METHODS
+from dcut.options import Options
+from dcut.preparation.contrast import Contrast
+from dcut.preparation.model_checks import model_notes, refuse_untestable
+from dcut.preparation.support import refuse_unsupported
+from dcut.preparation.terms import (
+    UNKNOWN,
+    Term,
+    block_term,
+    covariate_term,
+    known_levels,
+    level_named,
+    refuse_respellings,
+)
+
+T = TypeVar("T")
+
+NUMBERING = re.compile(r"replic|(^|bio|[\W_])rep(l?$|[\W_\d]|n[oru]|id)", re.IGNORECASE)
+"""The title of a column that only counts the replicates within each group."""
+
+
+def choose_contrast(sheet: Sheet, options: Options) -> Contrast:
+    """Pick the contrast's samples, in sorted order, and refuse a design that cannot be tested."""
+    blocks, covariates = map(sheet.titles_in, (options.block, options.covariates))
+    refuse_unsupported(options, len(blocks))
+    listed = sorted(sheet.ids)
+    level_of = dict(zip(listed, sheet.filled(options.condition, listed), strict=True))
+    pair = _two_levels(sheet, level_of, options)
+    compared = [sample for sample in listed if level_of[sample] in pair]
+    arms = _arms(sheet, compared, options)
+
+    others = set(listed) - set(compared) if options.other_groups == "share" else set()
+    for names, unknown in ((blocks, {""}), (covariates, UNKNOWN)):
+        for name in names:
+            others -= {sample for sample, cell in sheet.column(name).items() if cell in unknown}
+    arm_of = sheet.column(options.interaction) if options.interaction else {}
+    cells = {s: (level_of[s], arm_of.get(s)) for s in others if not arms or arm_of[s] in arms}
+
+    samples = sorted([*compared, *_replicated(cells)])
+    terms = [block_term(sheet, name, samples) for name in blocks]
+    terms += [covariate_term(sheet, name, samples) for name in covariates]
+    if options.interaction:
+        terms.append(Term(options.interaction, "interaction", [arm_of[s] for s in samples]))
+    levels = [level_of[sample] for sample in samples]
+    contrast = Contrast(samples, options.condition, *pair, levels, terms, arms)
+    refuse_untestable(contrast, sheet.name)
+    return contrast
+
+
+def selection(contrast: Contrast, sheet: Sheet) -> Selection:
+    """What to read: the compared samples, and those of other groups if the table has them."""
+    samples, compared = np.array(contrast.samples, dtype=object), contrast.design().compared
+    needed, welcome = samples[compared].tolist(), samples[~compared].tolist()
+    return Selection(needed=needed, welcome=welcome, listed=sorted(sheet.ids))
+
+
+def among(contrast: Contrast, present: Container[str], source: str) -> Contrast:
+    """The contrast with only those samples of other groups that are `present`, and replicated."""
+    design = contrast.design()
+    others = {
+        at: design.cells[at] for at, sample in enumerate(contrast.samples) if sample in present
+    }
+    kept = design.compared
+    kept[_replicated(others)] = True
+    if not kept.all():
+        contrast = contrast.take(np.flatnonzero(kept))
+        refuse_untestable(contrast, source)
+    return contrast
+
+
+def contrast_notes(contrast: Contrast, sheet: Sheet, options: Options) -> list[str]:
+    """On the sheet, on the samples of other levels, and on the model."""
+    pair, level_of = (contrast.reference, contrast.treatment), sheet.column(options.condition)
+    others = {s: level_of[s] for s in sorted(sheet.ids) if level_of[s] not in pair}
+    notes = [*sheet.notes, *_other_groups(others, contrast, options), *model_notes(contrast)]
+    if not contrast.terms and not options.sum_by:  # summed rows need not agree in other columns
+        notes += _unused_pairs(sheet, {s: level_of[s] for s in sheet.ids if s not in others})
+    return notes
+
+
+def _replicated(cells: Mapping[T, object]) -> list[T]:
+    sizes = Counter(cells.values())
+    return [sample for sample, cell in cells.items() if sizes[cell] > 1]
+
+
+def _two_levels(sheet: Sheet, level_of: dict[str, str], options: Options) -> tuple[str, str]:
+    sizes, column = Counter(level_of.values()), options.condition
+    levels = sorted(sizes)
+    reference = level_named(sheet, column, levels, "reference", options.reference)
+    others = [other for other in levels if other != reference]
+    if not others:
+        raise InputError(f"{sheet.name}: two groups are needed, but every sample is {reference!r}.")
+    implied = options.treatment is None and len(others) == 1
+    treatment = (
+        others[0] if implied else level_named(sheet, column, levels, "treatment", options.treatment)
+    )
+    if treatment == reference:
+        raise InputError(
+            f"{sheet.name}: reference and treatment are both {reference!r}; "
+            f"{known_levels(column, levels)}."
+        )
+    lone_allowed = METHODS[options.method].any_design
+    for sample, level in level_of.items():
+        if level in (reference, treatment) and sizes[level] < 2 and not lone_allowed:
+            raise InputError(
+                f"{sheet.name}: level {level!r} has only the sample {sample!r}; each group needs "
+                f"at least 2 replicates under method {options.method}."
+            )
+    return reference, treatment
+
+
+def _arms(sheet: Sheet, compared: list[str], options: Options) -> list[str]:
+    """The interaction's reference level and its other one; none without an interaction."""
+    if (column := options.interaction) is None:
+        return []
+    levels = sorted(set(sheet.filled(column, compared)))
+    if len(levels) != 2:
+        refuse_respellings(sheet, column, levels)
+        advice = " Choose two of them with `subset`." if len(levels) > 2 else ""
+        raise InputError(
+            f"{sheet.name}: an interaction needs two levels, but among the compared samples "
+            f"{known_levels(column, levels)}.{advice}"
+        )
+    first = level_named(
+        sheet, column, levels, "interaction_reference", options.interaction_reference
+    )
+    return sorted(levels, key=lambda level: level != first)
+
+
+def _unused_pairs(sheet: Sheet, level_of: dict[str, str]) -> list[str]:
+    """A note on the first column in which each value marks one sample of either compared group."""
+    for title in sheet.titles:
+        if title and len(columns_named(title, sheet.titles)) == 1 and not NUMBERING.search(title):
+            cells = sheet.column(title)
+            marks = {(cells[sample], level) for sample, level in level_of.items() if cells[sample]}
+            if len(marks) == len(level_of) == 2 * len(dict(marks)) > 2:
+                return [
+                    f"Column {listing([title])} pairs the samples of the two groups. If each pair "
+                    "shares a donor, cell line or batch, set block to it: that usually finds more."
+                ]
+    return []
+
+
+def _other_groups(others: dict[str, str], contrast: Contrast, options: Options) -> list[str]:
+    """What became of the samples of the other levels."""
+    shared = others.keys() & set(contrast.samples)
+    notes, unused = [], [sample for sample in others if sample not in shared]
+    if shared:
+        notes.append(
+            f"The {len(shared)} samples of other levels are not compared, but help to filter, "
+            "normalise and estimate variances; to leave them out, set other_groups to ignore."
+        )
+    if unused and options.other_groups == "share":
+        notes.append(
+            "These samples of other levels are not used, for want of a replicate, of some values "
+            f"or of an entry in the sheet: {listing(unused)}."
+        )
+    elif unused:
+        notes.append(
+            f"Samples of other levels are not used: {listing(sorted(set(others.values())))}."
+        )
+    used = {folded(contrast.reference), folded(contrast.treatment)}
+    if alike := sorted({level for level in others.values() if folded(level).rstrip(".") in used}):
+        notes.append(f"Check the sheet for a typing error: {listing(alike)} is a level of its own.")
+    return notes
