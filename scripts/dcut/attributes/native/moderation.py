@@ -8,7 +8,7 @@ from scipy.special import digamma, zeta
 from dcut.arrays import Floats
 from dcut.attributes.native.quantiles import median
 
-VARIANCE_FLOOR = 1e-5  # times the median variance, so that a variance of 0 has a logarithm
+VARIANCE_FLOOR = 1e-5  # times the median, as in limma, so that a variance of 0 has a logarithm
 
 
 class Moderated(NamedTuple):

@@ -1,4 +1,7 @@
-"""SAM's relative difference (Tusher, Tibshirani & Chu 2001)."""
+"""SAM's relative difference (Tusher, Tibshirani & Chu 2001).
+
+The search for s0, with its windows, candidates and rule for few features, follows samr's.
+"""
 
 from itertools import pairwise
 

@@ -1,4 +1,7 @@
-"""Library sizes by the trimmed mean of M-values (Robinson & Oshlack 2010)."""
+"""Library sizes by the trimmed mean of M-values (Robinson & Oshlack 2010).
+
+The choice of the reference sample and the ranks' ties follow edgeR's `calcNormFactors`.
+"""
 
 import math
 
