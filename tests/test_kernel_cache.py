@@ -14,9 +14,11 @@ JOB = """
 import json, numpy as np
 from dcut.attributes.native.design import least_squares
 from dcut.attributes.native.simd import to_packs
+from numba.core.event import install_recorder
 contrast = np.array([-1, 1], "{dtype}")
-effects, _ = least_squares(to_packs(np.array([[-3.0, 3.0]])), contrast)
-print(json.dumps([effects[0, 0], sum(least_squares.stats.cache_hits.values())]))
+with install_recorder("numba:compile") as compilations:
+    effects, _ = least_squares(to_packs(np.array([[-3.0, 3.0]])), contrast)
+print(json.dumps([effects[0, 0], int(not compilations.buffer)]))
 """
 COMPILED, LOADED = [3, 0], [3, 1]
 
@@ -58,6 +60,8 @@ def test_many_jobs_at_once_from_a_read_only_install(install):
     assert [effect for effect, _ in first] == [3] * 6
     assert run_jobs(install, "f8", "f4") == ([LOADED, LOADED], "")
     assert not list(install.rglob("*.nbc"))
+    # Variants that share an index can overwrite each other's code.
+    assert len(list(install.parents[1].rglob("*least_squares*.nbi"))) == 2
 
 
 def test_with_nowhere_to_write_it_compiles_and_says_so(install):

@@ -1,22 +1,25 @@
 """How numerical kernels are compiled, and cached.
 
 Numba picks the cache's folder: NUMBA_CACHE_DIR, else beside the source, else (for a read-only
-install) the user's cache folder. Two things are changed here. Numba overlooks edits to what a
-kernel uses from other files, and its index of a kernel's variants can mix them up when two jobs,
-say on different CPUs of a cluster, write at once. So each variant gets a file of its own, named
-after the signature, the CPU and all the source that it can depend on.
+install) the user's cache folder. Its cache has two faults that give wrong results. It overlooks
+edits to what a kernel uses from other files, and it can mix up the variants of one function when
+two jobs, say on different CPUs of a cluster, write at once. So each variant is a function of its
+own, named after its arguments' types, the CPU and all the source that it can depend on.
 """
 
 import hashlib
 import logging
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
+from types import FunctionType
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+import numpy as np
+from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+from numba.extending import overload, register_jitable
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -25,19 +28,32 @@ logger = logging.getLogger(__name__)
 
 PACKAGE = Path(__file__).parent
 IMPORT = re.compile(rb"^from dcut\.([\w.]+) import ", re.MULTILINE)
+PLATFORM = numba.__version__, get_host_cpu_name(), get_host_cpu_features().flatten()
 
 
 def kernel(function: Callable[P, R], **options: Any) -> Callable[P, R]:
     """Compile with Numba: cached on disk, IEEE division, and free to run in several threads."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
-    try:
-        store: Any = FunctionCache(function)  # type: ignore[no-untyped-call]
-    except RuntimeError:
-        _warn_uncached()
-    else:
-        store._cache_file = _Variants(store.cache_path, function)
-        compiled._cache = store
-    return cast(Callable[P, R], compiled)
+    options |= {"nogil": True, "error_model": "numpy"}
+    sources = _source_digest(Path(function.__code__.co_filename))
+
+    @cache
+    def variant(kinds: tuple[Any, ...]) -> Any:
+        digest = hashlib.sha256(repr((kinds, PLATFORM, sources)).encode()).hexdigest()
+        copy = FunctionType(function.__code__, function.__globals__, None, function.__defaults__)
+        copy.__qualname__ += f"_{digest[:20]}"  # Numba names the cache's files after it
+        try:
+            return numba.njit(cache=True, **options)(copy)
+        except RuntimeError:
+            _warn_uncached()
+            return numba.njit(**options)(copy)
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return variant(_kind(arguments))(*arguments)
+
+    # Called from another kernel, it is compiled into that one.
+    overload(call, jit_options=cast(Any, options), strict=False)(lambda *_: function)
+    return cast(Callable[P, R], call)
 
 
 def summing_kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -47,34 +63,15 @@ def summing_kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
     """A part of kernels that Python never calls: compiled into each caller, and cached with it."""
-    unwrapped: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    compiled = numba.njit(error_model="numpy", forceinline=True, **unwrapped)(function)
-    return cast(Callable[P, R], compiled)
+    return register_jitable(error_model="numpy", forceinline=True)(function)
 
 
-def is_uncompiled(function: Any) -> bool:
-    """Whether a kernel has a cache, in which nothing has been compiled from its present source."""
-    variants = getattr(function._cache, "_cache_file", None)
-    return variants is not None and not any(Path(variants.folder).glob(f"{variants.name}-*"))
-
-
-class _Variants:
-    """Stands in for Numba's index of one kernel. Numba writes each file by an atomic rename."""
-
-    def __init__(self, folder: str, function: Callable[..., Any]) -> None:
-        sources = _source_digest(Path(function.__code__.co_filename))
-        self.folder, self.name = folder, f"{function.__name__}-{sources[:16]}"
-
-    def load(self, key: Any) -> Any:
-        return self._file(key).load(key)
-
-    def save(self, key: Any, data: Any) -> None:
-        self._file(key).save(key, data)
-
-    def _file(self, key: Any) -> Any:
-        variant = hashlib.sha256(repr((key, numba.__version__)).encode())
-        name = f"{self.name}-{variant.hexdigest()[:20]}"
-        return IndexDataCacheFile(self.folder, name, "")  # type: ignore[no-untyped-call]
+def _kind(value: Any) -> Any:
+    """What decides an argument's type in Numba; `numba.typeof` is too slow for every call."""
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
+    return tuple(map(_kind, value)) if isinstance(value, tuple) else type(value)
 
 
 @cache

@@ -10,10 +10,8 @@ from dataclasses import replace
 from functools import partial
 
 from dcut.attributes import compute_attributes
-from dcut.attributes.native.nb_means import glm_fit
 from dcut.discovery import load_method
 from dcut.errors import InputError
-from dcut.jit import is_uncompiled
 from dcut.options import Options
 from dcut.processes import side_by_side
 from dcut.workflow.store import load
@@ -25,7 +23,7 @@ SLOWEST = "deseq2"
 def rehearse(prepared: str, options: Options) -> None:
     """Compile what a prepared contrast needs, unless that has been done."""
     others = tuple(name for name in options.attributes or () if name != SLOWEST)
-    if others and others != options.attributes and is_uncompiled(glm_fit):
+    if others and others != options.attributes:
         print("Compiling, which only the first run does.", flush=True)
         parts = (replace(options, attributes=names, cores=1) for names in ((SLOWEST,), others))
         side_by_side(partial(_play, prepared, part) for part in parts)
