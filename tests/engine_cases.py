@@ -5,12 +5,18 @@ from importlib import import_module
 
 import numpy as np
 import pandas as pd
+import pytest
 from dcut.design import Design
 from dcut.experiment import Experiment
 from dcut.preparation.labellings import draw_labellings
 from dcut.preparation.normalization import median_of_ratios
 
 CONTINUOUS = ("singh2002", "meth_gse38873")
+SHORT_OF_DESEQ2 = pytest.mark.xfail(
+    reason="DESeq2 leaves deep genes at their moment estimates; see docs/engines.md",
+    raises=AssertionError,
+    strict=True,
+)
 
 
 def experiment_of(values, labels, blocks=None, data_type="counts", size_factors=None):

@@ -10,8 +10,9 @@ from dcut import InputError
 from dcut.attributes.native import special as packed
 from dcut.attributes.native.design import cells
 from dcut.attributes.native.moderation import moderate
-from dcut.attributes.native.nb_dispersion import line_search
+from dcut.attributes.native.nb_dispersion import posterior_modes
 from dcut.attributes.native.nb_means import glm_fit
+from dcut.attributes.native.nb_prior import dispersion_trend, prior_variance
 from dcut.attributes.native.sam_t import fudge_factor
 from dcut.attributes.native.simd import WIDTH, packs, to_lanes, to_packs
 from dcut.jit import kernel
@@ -48,18 +49,22 @@ def special_functions(lanes):
         x = packs(lanes)[pack]
         packs(results)[0, pack] = packed.exp(x)
         packs(results)[1, pack] = packed.log(packed.exp(x))
-        packs(results)[2, pack] = packed.stirling_error(1.0 / (1.0 + abs(x)))[0]
+        packs(results)[2, pack] = packed.stirling_slope(1.0 / (1.0 + abs(x)))
     return results
 
 
 def test_special_functions():
     x = np.sinh(np.linspace(-7, 7, 100 * WIDTH))
-    exp, log, error = special_functions(x.reshape(-1, WIDTH)).reshape(3, -1)
+    exp, log, slope = special_functions(x.reshape(-1, WIDTH)).reshape(3, -1)
     np.testing.assert_allclose(exp, np.exp(x), rtol=1e-13)
     np.testing.assert_allclose(log, np.log(exp), rtol=1e-13)
     z = 1 + np.abs(x)
-    stirling = (z - 0.5) * np.log(z) - z + np.log(2 * np.pi) / 2
-    np.testing.assert_allclose(error, special.gammaln(z) - stirling, atol=1e-6)
+
+    def stirling_error(z):
+        return special.gammaln(z) - (z - 0.5) * np.log(z) + z
+
+    expected = (stirling_error(z * 0.999) - stirling_error(z * 1.001)) / 0.002
+    np.testing.assert_allclose(slope, expected, atol=1e-5)
 
 
 def test_student_t_is_the_published_one(data, dataset):
@@ -119,17 +124,21 @@ def test_moderation_recovers_a_known_prior():
     assert moderate(np.array([1.0, 1.1, 1.2]), 4)[:2] == (np.inf, pytest.approx(1.1))
 
 
-@pytest.mark.parametrize("slack", [0.0, 1e-4])
+@pytest.mark.parametrize("precision", [0.0, 2.0])
+@pytest.mark.parametrize("covariates", [0, 1])
 @pytest.mark.parametrize("seed", range(3))
-def test_negative_binomial_fits_reach_scipys_optima(seed, slack):
+def test_negative_binomial_fits_reach_scipys_optima(seed, covariates, precision):
     experiment = simulated(seed, 60)
-    counts, design = experiment.values[experiment.values.min(axis=1) > 3], design_of(experiment)
+    columns = np.random.default_rng(seed).normal(size=(experiment.values.shape[1], covariates))
+    design = np.column_stack([columns, design_of(experiment)])
+    experiment = redesigned(experiment, covariates=columns)
+    counts = experiment.values[experiment.values.min(axis=1) > 3]
     packed_counts, layout = to_packs(counts), cells(experiment.design.labels, experiment.design)
     packed_means, alphas = np.empty_like(packed_counts), to_lanes(np.full(len(counts), 0.2), 0.2)
     scores = glm_fit(packed_counts, experiment.size_factors, *layout, alphas, packed_means).ravel()
-    means = packed_means.transpose(0, 2, 1).reshape(-1, len(design))
-    start = np.full(len(counts), -1.0)
-    modes = line_search(packed_counts, packed_means, *layout, start, start, 2.0, slack)[0]
+    means = packed_means.transpose(0, 2, 1).reshape(-1, len(design))[:, np.argsort(layout[0])]
+    centres = np.full_like(alphas, np.exp(-1))
+    modes = posterior_modes(packed_counts, packed_means, *layout, centres, precision, 10.0).ravel()
 
     def likelihood(y, mu, alpha):
         return stats.nbinom.logpmf(y, 1 / alpha, 1 / (1 + alpha * mu)).sum()
@@ -142,7 +151,7 @@ def test_negative_binomial_fits_reach_scipys_optima(seed, slack):
 
     def loss(a, y, mu):
         adjustment = np.linalg.slogdet(information(mu, np.exp(a)))[1] / 2
-        return adjustment + (a + 1) ** 2 - likelihood(y, mu, np.exp(a))
+        return adjustment + precision / 2 * (a + 1) ** 2 - likelihood(y, mu, np.exp(a))
 
     for gene, y in enumerate(counts[:8]):
         guess = np.linalg.lstsq(design, np.log(y))[0]
@@ -151,8 +160,24 @@ def test_negative_binomial_fits_reach_scipys_optima(seed, slack):
         ).x
         error = np.sqrt(np.linalg.inv(information(mean(beta), 0.2))[-1, -1])
         assert scores[gene] == pytest.approx(beta[-1] / error, abs=1e-3)
-        best = optimize.minimize_scalar(loss, bounds=(-8, 3), args=(y, means[gene])).x
-        assert modes[gene] == pytest.approx(best, abs=0.01)
+        best = optimize.minimize_scalar(loss, bounds=(-15, 2.3), args=(y, means[gene])).x
+        assert modes[gene] == pytest.approx(np.exp(best), rel=0.01, abs=1e-6)
+
+
+def test_the_trend_is_recovered_despite_outliers():
+    random = np.random.default_rng(0)
+    means = np.exp(random.uniform(0, 9, 50_000))
+    true = 0.02 + 3 / means
+    observed = true * random.chisquare(6, len(means)) / 6
+    observed[::100] *= 1000
+    np.testing.assert_allclose(dispersion_trend(means, observed), true, rtol=0.02)
+
+
+@pytest.mark.parametrize("df", [1, 2, 3, 20])
+def test_the_variance_of_the_dispersions_prior_is_recovered(df):
+    random = np.random.default_rng(df)
+    residuals = np.log(random.chisquare(df, 200_000) / df) + random.normal(0, 1.2, 200_000)
+    assert prior_variance(residuals, residuals.var(), df) == pytest.approx(1.2**2, rel=0.05)
 
 
 @pytest.mark.parametrize("seed", range(4))

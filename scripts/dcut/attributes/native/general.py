@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dcut.arrays import Floats, Ints
-from dcut.attributes.native.simd import WIDTH, Pack, Packs, exponent, mantissa, packs, spread
-from dcut.attributes.native.special import LOG_2, log
+from dcut.attributes.native.simd import WIDTH, Pack, Packs, packs, spread
 from dcut.design import Design, Labelling
 from dcut.jit import inlined
 
@@ -95,15 +94,15 @@ def general_fit(values: Packs, weights: Packs, fitted: Packs, model: General) ->
 
 
 @inlined
-def determinant(model: General) -> tuple[Pack, Pack]:
-    """log det(XᵀWX), and Σ w²·(1/W + (c − m)ᵀG⁻¹(c − m)), which gives its derivative.
+def weighted_leverage(model: General) -> Pack:
+    """Σ w·leverage, where a sample has the leverage w·(1/W + (c − m)ᵀG⁻¹(c − m)).
 
     The weights and their squares must be in `model.weights`.
     """
     edges, count, both = model.edges, len(model.inverse), packs(model.weights)
     inverse, means, sums = packs(model.inverse), packs(model.means), packs(model.sums)
     totals, squares, trace = packs(model.totals), both[1], spread(0.0)
-    product, doublings = _invert(both[0], model, inverse, means, totals)
+    _invert(both[0], model, inverse, means, totals)
     _dots(squares, model.products, 0, len(squares), totals, 0)
     for block in range(len(means)):
         _dots(squares, model.columns, edges[block], edges[block + 1], sums, block)
@@ -115,21 +114,17 @@ def determinant(model: General) -> tuple[Pack, Pack]:
                 entry -= means[block, j] * (sums[block, k] - sums[block, -1] * means[block, k])
                 entry -= means[block, k] * sums[block, j]
             trace += inverse[j, k] * entry * (1.0 if j == k else 2.0)
-    return -(log(product) + doublings * LOG_2), trace
+    return trace
 
 
 @inlined
-def _invert(
-    weights: Packs, model: General, matrix: Packs, means: Packs, totals: Packs
-) -> tuple[Pack, Pack]:
-    """Fill in the means and G⁻¹, by Gauss–Jordan. Returns (p, d) with 1 / det(XᵀWX) = p·2^d."""
+def _invert(weights: Packs, model: General, matrix: Packs, means: Packs, totals: Packs) -> None:
+    """Fill in the means and G⁻¹, by Gauss–Jordan."""
     edges, count = model.edges, len(matrix)
-    product, doublings = spread(1.0), spread(0.0)
     _dots(weights, model.products, 0, len(weights), totals, 0)
     for block in range(len(means)):
         _dots(weights, model.columns, edges[block], edges[block + 1], means, block)
         means[block, -1] = share = 1.0 / means[block, -1]
-        doublings, product = doublings + exponent(product * share), mantissa(product * share)
         for j in range(count):
             total = means[block, j]
             means[block, j] = total * share
@@ -140,7 +135,6 @@ def _invert(
             matrix[j, k] = matrix[k, j] = totals[0, j * (j + 1) // 2 + k]
     for pivot in range(count):
         share = 1.0 / matrix[pivot, pivot]
-        doublings, product = doublings + exponent(product * share), mantissa(product * share)
         matrix[pivot, pivot] = spread(1.0)
         for k in range(count):
             matrix[pivot, k] *= share
@@ -149,7 +143,6 @@ def _invert(
                 factor, matrix[j, pivot] = matrix[j, pivot], spread(0.0)
                 for k in range(count):
                     matrix[j, k] -= factor * matrix[pivot, k]
-    return product, doublings
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Packs: WIDTH features that a kernel treats as one number, using the CPU's vector instructions.
 
 Inside a kernel, packs take + − × ÷, `abs` and comparisons, mixed freely with plain numbers.
-Comparisons give masks, which take & | ~ and feed `where` and `bits`. A lane never affects another,
+Comparisons give masks, which take & and feed `where` and `any_lane`. A lane never affects another,
 so a feature's result does not depend on its neighbours. LLVM splits a pack into whatever registers
 the CPU has. This module only teaches Numba the two types; it holds no statistics.
 """
@@ -15,11 +15,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model
 from numba.extending import type_callable as type_rule
 
 from dcut.arrays import Floats
+from dcut.jit import inlined
 
 WIDTH = 16
 Pack: TypeAlias = Any
@@ -59,11 +60,27 @@ class MaskType(types.Type):
 PACK, MASK = PackType("Pack"), MaskType("Mask")
 
 
-@register_model(PackType)
 @register_model(MaskType)
-class _Model(models.PrimitiveModel):
+class _MaskModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, DOUBLES if kind == PACK else FLAGS)
+        super().__init__(manager, kind, FLAGS)
+
+
+@register_model(PackType)
+class _PackModel(models.PrimitiveModel):
+    """In an array a pack is a packed structure, which unlike a vector may lie at any address."""
+
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, DOUBLES)
+
+    def get_data_type(self) -> Any:
+        return ir.LiteralStructType([DOUBLES], packed=True)
+
+    def as_data(self, builder: Any, value: Any) -> Any:
+        return builder.insert_value(self.get_data_type()(ir.Undefined), value, 0)
+
+    def from_data(self, builder: Any, value: Any) -> Any:
+        return builder.extract_value(value, 0)
 
 
 @lower_cast(types.Number, PackType)
@@ -105,7 +122,7 @@ def _unary(function: Any, operand: Any, emit: Callable[..., Any]) -> None:
 def _llvm(name: str) -> Callable[..., Any]:
     def emit(builder: Any, value: Any) -> Any:
         shape = ir.FunctionType(DOUBLES, [DOUBLES])
-        function = cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}.v{WIDTH}f64")
+        function = builder.module.declare_intrinsic(f"llvm.{name}.v{WIDTH}f64", fnty=shape)
         return builder.call(function, [value])
 
     return emit
@@ -130,36 +147,16 @@ for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truedi
 for _name, _symbol in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}.items():
     _binary(getattr(operator, _name), PACK, MASK, _comparison(_symbol))
 _binary(operator.and_, MASK, MASK, ir.IRBuilder.and_)
-_binary(operator.or_, MASK, MASK, ir.IRBuilder.or_)
-_unary(operator.invert, MASK, lambda builder, mask: builder.xor(mask, FLAGS([1] * WIDTH)))
 _unary(operator.neg, PACK, ir.IRBuilder.fneg)
 _unary(abs, PACK, _llvm("fabs"))
 
 operation: Callable[[Callable[..., Any]], Callable[..., Any]] = intrinsic
 
 
-@operation
-def packs(typing: Any, array: Any) -> Any:
+@inlined
+def packs(array: Floats) -> Packs:
     """View a contiguous float64 array whose last axis is WIDTH long as an array of packs."""
-    if array.layout != "C" or array.dtype != types.float64:
-        return None
-    result = types.Array(PACK, array.ndim - 1, "C", aligned=False)
-
-    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        source = context.make_array(array)(context, builder, arguments[0])
-        view = context.make_array(result)(context, builder)
-        context.populate_array(
-            view,
-            data=builder.bitcast(source.data, view.data.type),
-            shape=cgutils.unpack_tuple(builder, source.shape)[:-1],
-            strides=cgutils.unpack_tuple(builder, source.strides)[:-1],
-            itemsize=8 * WIDTH,
-            meminfo=source.meminfo,
-        )
-        context.nrt.incref(builder, result, view._getvalue())
-        return view._getvalue()
-
-    return result(array), lower
+    return np.frombuffer(array, PACK).reshape(array.shape[:-1])  # type: ignore[call-overload]
 
 
 @operation
@@ -199,23 +196,12 @@ def rint(typing: Any, value: Any) -> Any:
 
 
 @operation
-def bits(typing: Any, mask: Any) -> Any:
-    """An integer whose bit i is lane i of the mask; 0 if no lane is set."""
-
-    def emit(builder: Any, flags: Any) -> Any:
-        return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
-
-    return types.int64(mask), _lowering(emit)
-
-
-@operation
-def lowest_bit(typing: Any, number: Any) -> Any:
-    """The position of the lowest set bit of an integer other than 0."""
-
-    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.cttz(arguments[0], ir.IntType(1)(1))
-
-    return types.int64(types.int64), lower
+def any_lane(typing: Any, mask: Any) -> Any:
+    """Whether the mask is set in any lane."""
+    word = ir.IntType(WIDTH)
+    return types.boolean(mask), _lowering(
+        lambda builder, flags: builder.icmp_unsigned("!=", builder.bitcast(flags, word), word(0))
+    )
 
 
 def _words(value: int) -> Any:

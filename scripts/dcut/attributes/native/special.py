@@ -1,10 +1,11 @@
-"""Logarithm, exponential and Stirling's error for packs; the C library has only scalar ones."""
+"""Logarithm, exponential and the slope of Stirling's error for packs; C has only scalar ones."""
 
 import math
 from collections.abc import Callable
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
+from scipy.special import digamma
 
 from dcut.arrays import Floats
 from dcut.attributes.native.simd import (
@@ -31,15 +32,10 @@ def _series(
     return tuple(map(float, fitted.convert(kind=Polynomial).coef))
 
 
-def _stirling_error(x: float) -> float:
-    return math.lgamma(x) - (x - 0.5) * math.log(x) + x - math.log(2 * math.pi) / 2
-
-
-# Relative errors are below 1e-13 for log and exp; δ is within 1e-6, and smoothly so.
+# Relative errors are below 1e-13 for log and exp; the slope of δ is within 1e-5, and smoothly so.
 EXP_SERIES = _series(math.exp, 9, -LOG_2 / 2, LOG_2 / 2)
 ATANH_SERIES = _series(lambda z: 2 * math.atanh(z**0.5) / z**0.5, 5, 0, (3 - 8**0.5) ** 2)
-STIRLING_SERIES = _series(lambda u: _stirling_error(1 / u) / u, 4, 0, 1)
-STIRLING_SLOPE = tuple((power + 1) * term for power, term in enumerate(STIRLING_SERIES))
+STIRLING_SERIES = _series(lambda u: -(digamma(1 / u) + math.log(u) + u / 2) / u**2, 5, 0, 1)
 
 
 @inlined
@@ -87,6 +83,6 @@ def exp(x: Pack) -> Pack:
 
 
 @inlined
-def stirling_error(u: Pack) -> tuple[Pack, Pack]:
-    """δ(x) = log Γ(x) − (x − ½)·log x + x − ½·log 2π at x = 1/u ≥ 1, and u·dδ/du."""
-    return u * polynomial(STIRLING_SERIES, u), u * polynomial(STIRLING_SLOPE, u)
+def stirling_slope(u: Pack) -> Pack:
+    """u·dδ/du at x = 1/u ≥ 1, for Stirling's error δ = log Γ(x) − (x − ½)·log x + x − ½·log 2π."""
+    return u * polynomial(STIRLING_SERIES, u)
