@@ -5,7 +5,7 @@ dependencies:
   - numpy =2.4
   - scipy =1.17
   - pandas =2.3
-  - numba >=0.63,<0.69
+  - numba >=0.63
   - threadpoolctl >=3.5
   - jinja2 =3.1
   - charset-normalizer >=3.3
