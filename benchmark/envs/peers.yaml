@@ -6,7 +6,7 @@ dependencies:
   - numpy =2.4
   - scipy =1.17
   - pandas =2.3
-  - numba >=0.63,<0.69
+  - numba >=0.63
   - r-base =4.5
   - rpy2 =3.6
   - bioconductor-deseq2 =1.50.2
