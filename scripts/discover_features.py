@@ -7,8 +7,7 @@ from dcut.workflow.job import job
 snakemake: Any
 
 with job(snakemake) as options:
-    from dcut.workflow.stages import discover_features, load_prepared
+    from dcut.workflow.stages import discover_features
 
     files = snakemake.input
-    prepared = load_prepared(files.prepared)
-    discover_features(prepared, files.chunks, snakemake.output[0], options, *files.fit)
+    discover_features(files.prepared, files.chunks, snakemake.output[0], options, *files.fit)

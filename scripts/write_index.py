@@ -9,4 +9,5 @@ snakemake: Any
 with job(snakemake, "index"):
     from dcut.workflow.stages import write_study
 
-    write_study(snakemake.input, snakemake.output, snakemake.params.inputs, snakemake.threads)
+    files = snakemake.input
+    write_study(files.results, files.prepared, snakemake.output, snakemake.params.inputs)

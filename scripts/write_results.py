@@ -10,4 +10,4 @@ provenance = snakemake.params.provenance
 with job(snakemake, provenance["contrast"]):
     from dcut.workflow.stages import write_results
 
-    write_results(snakemake.input, snakemake.output, provenance, snakemake.threads)
+    write_results(snakemake.input.result, snakemake.input.prepared, snakemake.output, provenance)

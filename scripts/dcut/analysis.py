@@ -38,14 +38,18 @@ def run_analysis(
     settings = parse_options(options)
     # The matrices are small, and a threaded BLAS would make sums depend on the number of cores.
     with threadpool_limits(1, "blas"):
-        study, labellings = prepare(counts, samples, settings)
-        versions = tool_versions(settings)
-        tables, notes = compute_attributes(study.experiment, labellings.rows, settings)
-        fits = fit_tool(study.experiment, "r") if settings.fits_in_r() else None
-        result = conclude(study, labellings, tables, notes, versions, settings, fits)
+        result = analyze_prepared(*prepare(counts, samples, settings), settings)
     sources = (counts, samples, *(getattr(settings, name) for name in FILE_OPTIONS))
     paths = [expanded(path).absolute() for path in sources if isinstance(path, str | Path)]
     return replace(result, _inputs=tuple(map(str, paths)))
+
+
+def analyze_prepared(study: Study, labellings: Labellings, options: Options) -> Result:
+    """All that follows `prepare`. The rules share it out among jobs."""
+    versions = tool_versions(options)
+    tables, notes = compute_attributes(study.experiment, labellings.rows, options)
+    fits = fit_tool(study.experiment, "r") if options.fits_in_r() else None
+    return conclude(study, labellings, tables, notes, versions, options, fits)
 
 
 def prepare(

@@ -66,7 +66,7 @@ class Result:
                     )
         notes = without_paths(self.findings.summary, self._inputs)["notes"]
         findings = replace(self.findings, summary={**self.findings.summary, "notes": notes})
-        with writing_contrast(findings, folder, cores=1):  # a notebook's threads rule out a fork
+        with writing_contrast(findings, folder):
             return folder / "report.html"
 
     def plot(self, name: str) -> "Figure":

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,6 @@ from dcut import workbook
 from dcut.diagnostics.findings import Findings
 from dcut.outputs import CONTRAST_FILES, FIGURE_FOLDER
 from dcut.ownership import replacing
-from dcut.processes import meanwhile
 from dcut.table_text import write_text
 
 if TYPE_CHECKING:
@@ -20,15 +20,13 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def writing_contrast(
-    findings: Findings, folder: Path, cores: int
-) -> Iterator[dict[str, "Picture"]]:
+def writing_contrast(findings: Findings, folder: Path) -> Iterator[dict[str, "Picture"]]:
     """Write the files, which appear when the block ends. Yields the page's pictures."""
     (folder / FIGURE_FOLDER).mkdir(parents=True, exist_ok=True)
     with replacing(folder, CONTRAST_FILES) as target:
         text = json.dumps(findings.summary, indent=2, ensure_ascii=False, allow_nan=False)
         target("summary.json").write_text(text + "\n", "utf-8")
-        with writing_table(findings.table, target("results.tsv"), target("results.xlsx"), cores):
+        with writing_table(findings.table, target("results.tsv"), target("results.xlsx")):
             from dcut.report.page import write_report  # while the workbook is being written
 
             report = target("report.html")
@@ -36,12 +34,10 @@ def writing_contrast(
 
 
 @contextmanager
-def writing_table(table: pd.DataFrame, text: Path, book: Path, cores: int) -> Iterator[None]:
+def writing_table(table: pd.DataFrame, text: Path, book: Path) -> Iterator[None]:
     """Write a table as text and as a workbook; the latter while the block runs."""
-    with ExitStack() as stack:
-        if cores == 1:
-            workbook.write_workbook(table, book)
-        else:
-            stack.enter_context(meanwhile([lambda: workbook.write_workbook(table, book)]))
-        write_text(table, text)
+    write_text(table, text)
+    with ThreadPoolExecutor(1) as thread:
+        written = thread.submit(workbook.write_workbook, table, book)
         yield
+        written.result()

@@ -8,8 +8,6 @@ import numpy as np
 from dcut.attributes import compute_attributes, tool_versions
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import fit_tool
-from dcut.design import Labelling
-from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.versions import python_versions
 from dcut.workflow.store import load, save
@@ -18,15 +16,8 @@ from dcut.workflow.store import load, save
 def compute_chunk(source: str, target: str, start: int, stop: int, options: Options) -> None:
     """Compute `options.attributes` for the labellings from `start` up to `stop`."""
     experiment, labellings = load(source, "experiment", "rows")
-    save_chunk(experiment, labellings, target, slice(start, stop), options)
-
-
-def save_chunk(
-    experiment: Experiment, labellings: Labelling, target: str, part: slice, options: Options
-) -> None:
-    """The same for an experiment that has been loaded."""
     in_r = tool_versions(options)
-    tables, notes = compute_attributes(experiment, labellings, options, part)
+    tables, notes = compute_attributes(experiment, labellings, options, slice(start, stop))
     used = {name: version for name, version in python_versions().items() if name != "pandas"}
     save(target, tables=tables, notes=notes, versions=in_r or used)
 

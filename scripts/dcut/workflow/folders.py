@@ -1,11 +1,11 @@
 """The output folder: one run at a time, nothing stale, and no input overwritten."""
 
-import fcntl
 import shutil
+import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, closing, suppress
 from pathlib import Path
-from typing import IO
+from tempfile import TemporaryDirectory
 
 from dcut.errors import InputError
 from dcut.outputs import CONTRAST_FILES, FIGURE_FOLDER, INDEX, SIGNATURE, STUDY_FILES, WORK
@@ -30,20 +30,36 @@ def file_digest(path: Path | str) -> str:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def lock_folder(out: Path) -> IO[str]:
-    """Keep other runs out, until the file that this gives is closed or the process ends."""
+def lock_folder(out: Path) -> AbstractContextManager[object]:
+    """Keep other runs out, until what this gives is closed or the process ends.
+
+    The lock is a transaction on an empty database. SQLite locks files on every system, and comes
+    with Python: Snakemake takes this lock too, and has no other library for it.
+    """
+    path = out / WORK / ".lock"
     try:
-        (out / WORK).mkdir(parents=True, exist_ok=True)
-        lock = (out / WORK / ".lock").open("w")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"")
     except OSError as error:
         raise InputError(f"The results cannot go to {out}: {error.strerror}.") from error
-    with suppress(OSError):  # some cluster file systems have no locks
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            lock.close()
-            raise InputError(f"Another run is writing to {out}.") from None
-    return lock
+    lock = sqlite3.connect(path, timeout=0, check_same_thread=False)
+    if not _begin(lock):
+        lock.close()
+        # Some cluster file systems have no locks, and SQLite then finds even a new file busy.
+        with (
+            TemporaryDirectory(dir=path.parent) as new,
+            closing(sqlite3.connect(Path(new, path.name), timeout=0)) as unused,
+        ):
+            if _begin(unused):
+                raise InputError(f"Another run is writing to {out}.")
+    return closing(lock)
+
+
+def _begin(database: sqlite3.Connection) -> bool:
+    with suppress(sqlite3.OperationalError):
+        database.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
+        return True
+    return False
 
 
 def protect_inputs(inputs: Iterable[Path | str], out: Path, contrasts: Iterable[str]) -> None:

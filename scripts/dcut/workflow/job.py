@@ -51,17 +51,19 @@ def job(snakemake: Any, about: str = "") -> Iterator[Options]:
 
 @contextmanager
 def logged(log: Path, rule: str, about: str) -> Iterator[None]:
-    """Log a rule's work. An error ends the process, and leaves its reason beside the log."""
+    """Log a rule's work. An error becomes an exit, and leaves its reason beside the log."""
     log.parent.mkdir(parents=True, exist_ok=True)
     for suffix in (REFUSED, FAILED):
         log.with_suffix(suffix).unlink(missing_ok=True)
-    lines = "%(asctime)s %(levelname)s %(message)s"
-    logging.basicConfig(filename=log, filemode="w", encoding="utf-8", format=lines, force=True)
-    logging.getLogger().setLevel(logging.INFO)
-    logging.captureWarnings(True)
-    terminal = logging.StreamHandler()
+    file, terminal = logging.FileHandler(log, "w", "utf-8"), logging.StreamHandler()
+    file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     terminal.setFormatter(logging.Formatter(f"[{about}] %(message)s"))
-    logging.getLogger("dcut").handlers = [terminal]
+    terminal.addFilter(logging.Filter("dcut"))
+    root = logging.getLogger()
+    before = root.handlers, root.level
+    root.handlers = [file, terminal]
+    root.setLevel(logging.INFO)
+    logging.captureWarnings(True)
     logging.info("Rule %s in %s", rule, sys.prefix)
     started = time.monotonic()
     try:
@@ -77,6 +79,11 @@ def logged(log: Path, rule: str, about: str) -> Iterator[None]:
         with suppress(OSError):  # the disk may be full
             log.with_suffix(FAILED).write_text(f"{cause} (in rule {rule})", "utf-8")
         sys.exit(1)
+    finally:
+        logging.captureWarnings(False)
+        root.handlers = before[0]
+        root.setLevel(before[1])
+        file.close()
 
 
 def _peak_memory() -> str:

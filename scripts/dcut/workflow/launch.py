@@ -1,4 +1,4 @@
-"""`dcut run`: check the input in this process, then run the stages or hand over to Snakemake."""
+"""`dcut run`: check the input in this process, then analyse it here or hand over to Snakemake."""
 
 import importlib.util
 import json
@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict, replace
 from functools import cache
@@ -20,10 +21,10 @@ from dcut.outputs import WORK, staged
 from dcut.ownership import kept_note
 from dcut.workflow.arguments import Arguments
 from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings
-from dcut.workflow.direct import run_directly, suits
 from dcut.workflow.failures import RunError, failure, last_words
 from dcut.workflow.folders import kept_in, lock_folder, outdated, protect_inputs, set_aside
 from dcut.workflow.job import collect_garbage_seldom, use_one_blas_thread
+from dcut.workflow.local import needs_jobs, run_locally
 from dcut.workflow.plan import LAUNCHED, UNQUOTABLE, Plan, default_engine
 from dcut.workflow.terminal import Screen, one_line, print_answer
 
@@ -68,10 +69,10 @@ def launch(
             path.unlink()
         log = None if arguments.only_asks else out / LOG
         with _naming_kept(out, plan.contrasts), screen.diverted(log) if log else nullcontext():
-            if arguments.present or not suits(plan):
+            if arguments.present or needs_jobs(plan):
                 succeeded = arguments.run(_write_config(out, settings, contrasts), plan.cores())
             else:
-                succeeded = _run_directly(plan, out)
+                succeeded = _run_locally(plan)
         if not succeeded:
             raise failure(out, plan.contrasts, log)
     unfinished = plan.unfinished()
@@ -79,14 +80,15 @@ def launch(
         print_answer(plan.out, finished, indexed=plan.is_done())
 
 
-def _run_directly(plan: Plan, out: Path) -> bool:
+def _run_locally(plan: Plan) -> bool:
     """False if a stage has failed and said why."""
     try:
-        run_directly(plan)
-    except ChildProcessError as error:
-        if last_words(out, plan.contrasts):
-            return False
-        raise RunError(f"{error}\nThe run's log: {out / LOG}") from error
+        run_locally(plan)
+    except SystemExit:
+        return False
+    except BrokenExecutor as error:
+        log = plan.out / LOG
+        raise RunError(f"A process was stopped. Was memory short?\nThe run's log: {log}") from error
     return True
 
 

@@ -17,19 +17,14 @@ from dcut.workflow.store import load, save
 logger = logging.getLogger(__name__)
 
 
-def load_prepared(path: str) -> list[Any]:
-    """A contrast's study and labellings."""
-    return load(path, "study", "labellings")
-
-
 def discover_features(
-    prepared: list[Any], chunks: list[str], target: str, options: Options, fit: str | None = None
+    prepared: str, chunks: list[str], target: str, options: Options, fit: str | None = None
 ) -> None:
     """Gather the attributes, call features, and compute what the report needs of the attributes."""
     from dcut.analysis import conclude
     from dcut.workflow.compute import join_chunks
 
-    study, labellings = prepared
+    study, labellings = load(prepared, "study", "labellings")
     tables, notes, versions = join_chunks(chunks)
     fits, in_r = load(fit, "fits", "versions") if fit else (None, {})
     result = conclude(study, labellings, tables, notes, versions | in_r, options, fits)
@@ -41,12 +36,12 @@ def save_findings(target: Path | str, findings: Findings) -> None:
     save(target, table=findings.table, summary=findings.summary, diagnostics=findings.diagnostics)
 
 
-def write_results(given: Any, output: Any, provenance: dict[str, Any], cores: int) -> None:
+def write_results(calls: str, prepared: str, output: Any, provenance: dict[str, Any]) -> None:
     """Write a contrast's files, and the index if `output` has it. The receipts come last."""
     from dcut.report.wording import headline
     from dcut.report.writing import writing_contrast
 
-    table, summary, found = load(given["result"], "table", "summary", "diagnostics")
+    table, summary, found = load(calls, "table", "summary", "diagnostics")
     versions = {**summary["versions"], **provenance["versions"]}
     summary = {**summary, **provenance, "versions": versions}
     folder = Path(output["table"]).parent
@@ -55,7 +50,7 @@ def write_results(given: Any, output: Any, provenance: dict[str, Any], cores: in
         index = output.get("page") and stack.enter_context(replacing(folder.parent, STUDY_FILES))(
             INDEX
         )
-        with writing_contrast(Findings(table, summary, found), folder, cores) as pictures:
+        with writing_contrast(Findings(table, summary, found), folder) as pictures:
             receipt.write_text(json.dumps(provenance["inputs"]), "utf-8")
             if index:
                 from dcut.diagnostics.whole_study import WholeStudy, whole_study
@@ -65,37 +60,34 @@ def write_results(given: Any, output: Any, provenance: dict[str, Any], cores: in
                 if found.roster.names == found.samples.roster.names:
                     write_index(index, summaries, WholeStudy(found.samples, []), drawn=pictures)
                 else:
-                    study = whole_study(summaries, lambda _: load(given["prepared"], "study")[0])
+                    study = whole_study(summaries, lambda _: load(prepared, "study")[0])
                     write_index(index, summaries, study)
-    remove_superseded(folder, Path(given["result"]).parent, Path(output["receipt"]))
+    remove_superseded(folder, Path(calls).parent, Path(output["receipt"]))
     if index:
         _close_index(output)
     logger.info("%s", headline(summary))
 
 
-def write_study(given: Any, output: Any, inputs: Mapping[str, Any], cores: int) -> None:
+def write_study(calls: list[str], prepared: list[str], output: Any, inputs: Mapping[str, Any]) -> None:
     """Write the index and the table of several contrasts. `inputs` has each one's files."""
     from dcut.diagnostics.overlap import JOINED, joint_table, overlap
     from dcut.diagnostics.whole_study import whole_study
     from dcut.report.writing import writing_table
 
     summaries, tables, annotation = {}, {}, None
-    for name, file in zip(inputs, given["results"], strict=True):
+    for name, file in zip(inputs, calls, strict=True):
         table, summary = load(file, "table", "summary")
         summaries[name], tables[name] = {**summary, "inputs": inputs[name]}, table[JOINED]
         annotation = table[annotation_of(table)] if annotation is None else annotation
     assert annotation is not None
-    joint, prepared = (
-        joint_table(annotation, tables),
-        dict(zip(inputs, given["prepared"], strict=True)),
-    )
+    joint, studies = joint_table(annotation, tables), dict(zip(inputs, prepared, strict=True))
     with (
         replacing(Path(output["page"]).parent, STUDY_FILES) as target,
-        writing_table(joint, target(JOINT_TABLES[0]), target(JOINT_TABLES[1]), cores),
+        writing_table(joint, *map(target, JOINT_TABLES)),
     ):
         from dcut.report.index import write_index
 
-        study = whole_study(summaries, lambda name: load(prepared[name], "study")[0])
+        study = whole_study(summaries, lambda name: load(studies[name], "study")[0])
         write_index(target(INDEX), summaries, study, overlap(joint, list(inputs)))
     _close_index(output)
 
