@@ -59,7 +59,6 @@ format: .venv/.test-installed
 
 schema: .venv/.installed
 	$(BIN)/python -m dcut.workflow.schema > config/config.schema.yaml
-	$(BIN)/python -m dcut.workflow.keywords > scripts/dcut/interface.py
 
 sources: .venv/.installed
 	$(BIN)/python -m dcut.workflow.sources > rules/sources.txt

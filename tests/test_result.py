@@ -4,21 +4,17 @@ import inspect
 import json
 import pydoc
 from dataclasses import fields
-from pathlib import Path
 
 import dcut
 import pytest
-from dcut import interface
 from dcut.options import Options
 from dcut.outputs import FIGURES, RESULTS
 from dcut.ownership import CHECKSUMS
-from dcut.workflow import keywords
 from matplotlib.figure import Figure
 from running import QUICK, assert_same_table, read_results, small_study, write_study
 
 
 def test_help_and_the_signature_have_every_option():
-    assert Path(interface.__file__).read_text("utf-8") == keywords.interface(), "run `make schema`"
     parameters = inspect.signature(dcut.analyze).parameters
     text = " ".join(pydoc.render_doc(dcut.analyze).split())
     for field in fields(Options):
