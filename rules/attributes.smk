@@ -4,9 +4,9 @@
 
 rule compute_in_r:
     input:
-        prepared=f"{KEYED}/prepared.npz",
+        prepared=f"{KEYED}/prepared.pickle",
     output:
-        chunk=f"{KEYED}/{{attribute}}.{{start}}-{{stop}}.npz",
+        chunk=f"{KEYED}/{{attribute}}.{{start}}-{{stop}}.pickle",
     log:
         f"{LOGS}/{{attribute}}.{{start}}-{{stop}}.{{key}}.log",
     wildcard_constraints:
@@ -27,9 +27,9 @@ rule compute_in_r:
 
 rule fit_in_r:
     input:
-        prepared=f"{KEYED}/prepared.npz",
+        prepared=f"{KEYED}/prepared.pickle",
     output:
-        fit=f"{KEYED}/fit.npz",
+        fit=f"{KEYED}/fit.pickle",
     log:
         f"{LOGS}/fit.{{key}}.log",
     conda:
@@ -47,9 +47,9 @@ rule fit_in_r:
 # These attributes take less time than starting a job does, so they share one.
 rule compute_in_python:
     input:
-        prepared=f"{KEYED}/prepared.npz",
+        prepared=f"{KEYED}/prepared.pickle",
     output:
-        chunk=f"{KEYED}/python.{{start}}-{{stop}}.npz",
+        chunk=f"{KEYED}/python.{{start}}-{{stop}}.pickle",
     log:
         f"{LOGS}/python.{{start}}-{{stop}}.{{key}}.log",
     conda:

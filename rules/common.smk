@@ -116,7 +116,7 @@ def chunk_files(wildcards):
 def fit_file(wildcards):
     """R's fit of the true labelling, if the calls rest on it. It waits as the chunks do."""
     wanted = chunk_files(wildcards) and PLAN.contrasts[wildcards.contrast].fits_in_r()
-    return [f"{PLAN.work(wildcards.contrast)}/fit.npz"] if wanted else []
+    return [f"{PLAN.work(wildcards.contrast)}/fit.pickle"] if wanted else []
 
 
 def job_threads(wildcards):

@@ -3,11 +3,11 @@
 
 rule discover_features:
     input:
-        prepared=f"{KEYED}/prepared.npz",
+        prepared=f"{KEYED}/prepared.pickle",
         chunks=chunk_files,
         fit=fit_file,
     output:
-        result=f"{KEYED}/calls.{{target}}.npz",
+        result=f"{KEYED}/calls.{{target}}.pickle",
     log:
         f"{LOGS}/discover.{{key}}.{{target}}.log",
     conda:

@@ -6,7 +6,7 @@ checkpoint prepare_contrast:
         files=users_files,
         lock=lock_out,
     output:
-        prepared=f"{KEYED}/prepared.npz",
+        prepared=f"{KEYED}/prepared.pickle",
     log:
         f"{LOGS}/prepare.{{key}}.log",
     localrule: PLAN.is_small

@@ -73,7 +73,7 @@ def snakemake_log(out):
 
 def chunk_times(out):
     """When each file of attributes was written."""
-    return {path: path.stat().st_mtime_ns for path in out.glob(".dcut/*/*/[!.]*-*.npz")}
+    return {path: path.stat().st_mtime_ns for path in out.glob(".dcut/*/*/[!.]*-*.pickle")}
 
 
 def assert_same_table(table, expected):

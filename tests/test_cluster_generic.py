@@ -211,4 +211,4 @@ def test_a_large_table_is_left_to_a_job_which_an_interrupt_cancels(queue, tmp_pa
         assert process.wait(120) == 130
     (job,) = queue.jobs()
     assert job["J"] == "prepare_contrast" and queue.ended(job["id"])
-    assert not list(run["out"].rglob("prepared.npz"))
+    assert not list(run["out"].rglob("prepared.pickle"))

@@ -12,8 +12,8 @@ SEX = {"interaction": "sex", "interaction_reference": "f"}
 
 
 def name_of(**options):
-    (contrast,) = read_contrasts({"reference": "A", "treatment": "B", **options}, Settings(), "r")
-    return contrast.name
+    (name,) = read_contrasts({"reference": "A", "treatment": "B", **options}, Settings(), "r")
+    return name
 
 
 def test_the_name_says_the_question_however_it_was_written():

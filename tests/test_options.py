@@ -118,10 +118,10 @@ def test_levels_are_kept_as_typed(tmp_path, level):
 @given(st.text(min_size=1, max_size=200), st.text(min_size=1))
 def test_any_levels_give_one_plain_folder(reference, treatment):
     levels = {"reference": reference, "treatment": treatment}
-    (contrast,) = read_contrasts(levels, Settings(), "native")
-    assert re.fullmatch(NAME, contrast.name)
-    assert Path(contrast.name).name == contrast.name and len(contrast.name.encode()) < 256
-    assert contrast.options.reference == reference
+    ((name, options),) = read_contrasts(levels, Settings(), "native").items()
+    assert re.fullmatch(NAME, name)
+    assert Path(name).name == name and len(name.encode()) < 256
+    assert options.reference == reference
 
 
 def test_engine_follows_conda_unless_given(config):
@@ -145,7 +145,7 @@ def test_chunks_cover_every_labelling_once(config, size):
     files = planned.chunks(name)
     covered = {}
     for file in files:
-        name, start, stop = re.fullmatch(r"(\w+)\.(\d+)-(\d+)\.npz", Path(file).name).groups()
+        name, start, stop = re.fullmatch(r"(\w+)\.(\d+)-(\d+)\.pickle", Path(file).name).groups()
         assert 0 < int(stop) - int(start) <= (size or 61)
         covered.setdefault(name, []).extend(range(int(start), int(stop)))
     assert covered == {name: list(range(61)) for name in ("voom", "ranksum", "deseq2", "python")}

@@ -1,20 +1,18 @@
 """The files between jobs: values come back as they were, and damage is found."""
 
 import dataclasses
-import json
-import zipfile
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
-from dcut.workflow.archives import is_whole, read_plain
 from dcut.workflow.resources import Need
 from dcut.workflow.shape import Shape
-from dcut.workflow.store import load, save
+from dcut.workflow.store import is_whole, load, save
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reporting import findings_of
-from running import QUICK, small_study
+from running import QUICK, execute, small_study
 
 FRAME = pd.DataFrame(
     {
@@ -22,9 +20,7 @@ FRAME = pd.DataFrame(
         "mixed": np.array([1, "1", None], object),
         "number": [0.1 + 0.2, np.nan, -np.inf],
         "single": np.float32([1, 2, 3]),
-        "level": pd.Categorical(["b", None, "a"], ["b", "a"], ordered=True),
-        "whole": pd.array([2**60 + 1, None, 3], "Int64"),
-        "nullable": pd.array(["NA", None, ""], "string"),
+        "whole": [2**60 + 1, 0, 3],
     },
     pd.Index(["NA", "x", "x"], name="feature"),
 )
@@ -37,10 +33,6 @@ def assert_identical(got, wanted):
             assert_identical(getattr(got, field.name), getattr(wanted, field.name))
     elif isinstance(wanted, pd.DataFrame):
         pd.testing.assert_frame_equal(got, wanted, check_exact=True)
-    elif isinstance(wanted, pd.Series):
-        pd.testing.assert_series_equal(got, wanted, check_exact=True)
-    elif isinstance(wanted, pd.Index):
-        pd.testing.assert_index_equal(got, wanted)
     elif isinstance(wanted, np.ndarray):
         np.testing.assert_array_equal(got, wanted, strict=True)
     elif isinstance(wanted, dict):
@@ -66,10 +58,6 @@ def round_trip(value, folder):
         FRAME.iloc[:0],
         FRAME[[]],
         FRAME[["text", "text"]].reset_index(),
-        FRAME.set_index(["level", "single"]),
-        FRAME["text"],
-        FRAME["whole"].rename(None),
-        FRAME.index,
         np.array([["a", None], [(1, 2), 0.5]], object),
         np.array(["a", "bc"]),
         np.array(["a", "bc"], "T"),
@@ -105,16 +93,32 @@ def test_any_nesting_comes_back(tmp_path_factory, value):
     round_trip(value, tmp_path_factory.mktemp("nested"))
 
 
-def test_a_shared_array_is_written_once_and_plain_values_need_no_decoding(tmp_path):
-    values = np.zeros(100_000)
-    save(tmp_path / "file", whole={"values": values}, part=values, record={"a": [1, "b"]})
-    assert (tmp_path / "file").stat().st_size < 1.01 * values.nbytes
-    assert read_plain(tmp_path / "file", "record") == {"a": [1, "b"]}
+def test_a_shared_array_is_written_once_and_earlier_values_need_no_later_library(tmp_path):
+    path, values = tmp_path / "file", np.zeros(100_000)
+    save(path, record={"a": [1, "b"]}, part=values, whole={"values": values}, table=FRAME)
+    assert path.stat().st_size < 1.01 * values.nbytes
+    program = f"""
+import sys
+from dcut.workflow.store import load
+assert load({str(path)!r}, "record") == [{{"a": [1, "b"]}}] and "numpy" not in sys.modules
+assert load({str(path)!r}, "whole")[0]["values"].size and "pandas" not in sys.modules
+"""
+    execute([sys.executable, "-c", program])
 
 
-def test_a_foreign_class_is_not_stored(tmp_path):
+@pytest.mark.parametrize(
+    "value",
+    [
+        dataclasses.make_dataclass("Mine", ["a"])(1),
+        FRAME["text"],
+        FRAME.astype({"text": "category"}),
+        FRAME.assign(whole=pd.array([2**60 + 1, None, 3], "Int64")),
+        FRAME.set_index(["text", "single"]),
+    ],
+)
+def test_what_would_not_come_back_as_it_was_is_not_stored(value, tmp_path):
     with pytest.raises(TypeError, match="cannot be stored"):
-        save(tmp_path / "file", value=dataclasses.make_dataclass("Mine", ["a"])(1))
+        save(tmp_path / "file", value=value)
     assert not list(tmp_path.iterdir())
 
 
@@ -122,13 +126,12 @@ def test_a_foreign_class_is_not_stored(tmp_path):
     "name", ["pstats:FunctionProfile", "dcut.__main__:main", "dcut.workflow.store:Path"]
 )
 def test_a_foreign_class_is_not_rebuilt(name, tmp_path):
-    with zipfile.ZipFile(tmp_path / "file", "w") as archive:
-        archive.writestr("value.json", json.dumps({"@": "record", "class": name, "fields": {}}))
+    (tmp_path / "file").write_text("c{}\n{}\n.".format(*name.split(":")))
     with pytest.raises(TypeError, match="not one of dcut's records"):
         load(tmp_path / "file", "value")
 
 
-def test_a_file_that_passes_the_check_gives_its_values_wherever_it_was_cut_or_changed(tmp_path):
+def test_damage_is_found_wherever_a_file_was_cut_or_changed(tmp_path):
     path, values = tmp_path / "file", [np.arange(3), {"a": "b"}]
     save(path, first=values[0], second=values[1])
     whole = path.read_bytes()
@@ -137,5 +140,4 @@ def test_a_file_that_passes_the_check_gives_its_values_wherever_it_was_cut_or_ch
         assert not is_whole(path)
         for flip in (1, 8, 0xFF):
             path.write_bytes(whole[:place] + bytes([whole[place] ^ flip]) + whole[place + 1 :])
-            if is_whole(path):  # a member's date, for example
-                assert_identical(load(path, "first", "second"), values)
+            assert not is_whole(path)

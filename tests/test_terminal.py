@@ -106,7 +106,7 @@ def test_a_dry_run_shows_the_jobs_and_a_graph_comes_alone(study):
     ("statement", "cause"),
     [
         ("os.kill(os.getpid(), 9)", "SIGKILL"),
-        ("sys.modules['dcut.workflow.store'].zipfile = None", "AttributeError: 'NoneType'"),
+        ("sys.modules['dcut.workflow.store'].hashlib = None", "AttributeError: 'NoneType'"),
     ],
 )
 def test_a_failed_job_shows_its_cause_and_its_log(study, tmp_path, statement, cause):

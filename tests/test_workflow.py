@@ -36,7 +36,7 @@ from pathlib import Path
 
 def mine(values, labels):
     out = os.environ.get("INTERRUPT_IN")
-    if out and list(Path(out).glob(".dcut/*/*/python.*.npz")):
+    if out and list(Path(out).glob(".dcut/*/*/python.*.pickle")):
         if os.environ.get("FAIL"):
             raise RuntimeError("out of luck")
         Path(out, "stalled").touch()
@@ -257,7 +257,7 @@ def test_bad_input_is_one_line_and_status_2(study, capsys, changes, extra, words
 
 
 def test_a_job_does_not_prepare_new_input_under_an_old_key(tmp_path):
-    target = f"results/.dcut/{NAME}/{'0' * 16}/prepared.npz"
+    target = f"results/.dcut/{NAME}/{'0' * 16}/prepared.pickle"
     assert "changed after the run" in snakemake(tmp_path, target, "--dry-run", status=1).stdout
 
 

@@ -51,7 +51,7 @@ rule tabulate_tags:
     input:
         f"{TAGS}/{{source}}/libraries",
     output:
-        f"{TAGS}/{{source}}/tables/k{{k}}.npz",
+        f"{TAGS}/{{source}}/tables/k{{k}}.pickle",
     log:
         f"{TAGS}/logs/tabulate.{{source}}.{{k}}.log",
     conda:
@@ -66,7 +66,7 @@ rule tabulate_tags:
 
 rule draw_tag_figure:
     input:
-        lambda w: [f"{TAGS}/{w.source}/tables/k{k}.npz" for k in TAG_FIGURES[w.number]],
+        lambda w: [f"{TAGS}/{w.source}/tables/k{k}.pickle" for k in TAG_FIGURES[w.number]],
     output:
         [
             report(

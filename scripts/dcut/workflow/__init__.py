@@ -1,7 +1,7 @@
 """What the Snakefile and its scripts are made of. Holds no statistics.
 
-`config`, `plan` and `folders` run inside Snakemake and need only its own dependencies, unless the
-sample sheet must be read to plan the run. `job`, `store` and `compute` also run in the R
+`config`, `plan`, `folders` and `store` run inside Snakemake and need only its own dependencies,
+unless the sample sheet must be read to plan the run. `job`, `store` and `compute` also run in the R
 environment, which has NumPy but neither pandas nor Numba.
 """
 

@@ -24,7 +24,7 @@ def r_jobs(attribute: str, labellings: int, cores: int | None) -> int:
 def chunk_names(attribute: str, labellings: int, jobs: int) -> list[str]:
     """The files of that many jobs of nearly equal size, in the order of their labellings."""
     edges = (labellings * job // jobs for job in range(jobs + 1))
-    return [f"{attribute}.{start}-{stop}.npz" for start, stop in pairwise(edges)]
+    return [f"{attribute}.{start}-{stop}.pickle" for start, stop in pairwise(edges)]
 
 
 def finished_jobs(attribute: str, labellings: int, present: Collection[str]) -> int | None:

@@ -60,14 +60,6 @@ class BenchmarkSettings:
     )
 
 
-@dataclass(frozen=True)
-class Contrast:
-    """One comparison and the name of its folder."""
-
-    name: str
-    options: Options
-
-
 SETTING_KEYS = [field.name for field in fields(Settings)]
 BENCHMARK_KEYS = [field.name for field in fields(BenchmarkSettings)]
 OPTION_KEYS = [field.name for field in fields(Options)]
@@ -108,8 +100,8 @@ def read_settings(config: Mapping[str, Any], *, module: bool = False) -> Setting
 
 def read_contrasts(
     config: Mapping[str, Any], settings: Settings, engine: str, *, module: bool = False
-) -> list[Contrast]:
-    """The entries of `contrasts`, each over the top-level options, or the one contrast of those."""
+) -> dict[str, Options]:
+    """Each contrast's name and options: its entry of `contrasts`, if any, over the top level's."""
     entries = config.get("contrasts")
     if entries is None:
         entries = [{"name": config.get("name")}]
@@ -120,17 +112,19 @@ def read_contrasts(
         )
     shared = {key: config[key] for key in OPTION_KEYS if key in config}
     contrasts = [_contrast({**shared, **entry}, settings, engine, module) for entry in entries]
-    folded = [contrast.name.casefold() for contrast in contrasts]  # as on macOS's file system
-    for contrast in contrasts:
-        if folded.count(contrast.name.casefold()) > 1:
+    folded = [name.casefold() for name, _ in contrasts]  # as on macOS's file system
+    for name, _ in contrasts:
+        if folded.count(name.casefold()) > 1:
             raise InputError(
-                f"Two contrasts are named {contrast.name!r}; leave one out, or give each its own "
+                f"Two contrasts are named {name!r}; leave one out, or give each its own "
                 "`name` in the `contrasts` of a config file."
             )
-    return contrasts
+    return dict(contrasts)
 
 
-def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bool) -> Contrast:
+def _contrast(
+    given: dict[str, Any], settings: Settings, engine: str, module: bool
+) -> tuple[str, Options]:
     refuse_unknown(given, ["name", *OPTION_KEYS], "option of a contrast")
     for key in TEXT_OPTIONS:
         value = given.get(key)
@@ -154,8 +148,8 @@ def _contrast(given: dict[str, Any], settings: Settings, engine: str, module: bo
             options = replace(options, **files)
     if name is None:
         name = default_name(options, str(settings.samples), settings.counts, expanded(settings.out))
-        return Contrast(name, options)
-    return Contrast(checked_name(name), options)
+        return name, options
+    return checked_name(name), options
 
 
 def _located(spec: str) -> str:

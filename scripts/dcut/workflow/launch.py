@@ -20,7 +20,7 @@ from dcut.inputs.reuse import tables_read_once
 from dcut.outputs import WORK, staged
 from dcut.ownership import kept_note
 from dcut.workflow.arguments import Arguments
-from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings
+from dcut.workflow.config import read_contrasts, read_settings
 from dcut.workflow.failures import RunError, failure, last_words
 from dcut.workflow.folders import kept_in, lock_folder, outdated, protect_inputs, set_aside
 from dcut.workflow.job import collect_garbage_seldom, use_one_blas_thread
@@ -51,7 +51,7 @@ def launch(
         plan = None
         try:
             contrasts = read_contrasts(config, settings, default_engine(conda=arguments.conda))
-            protect_inputs(config_files, out, [contrast.name for contrast in contrasts])
+            protect_inputs(config_files, out, contrasts)
             plan = Plan(settings, contrasts)
             plan.discard_damaged()
             with tables_read_once():
@@ -70,7 +70,7 @@ def launch(
         log = None if arguments.only_asks else out / LOG
         with _naming_kept(out, plan.contrasts), screen.diverted(log) if log else nullcontext():
             if arguments.present or needs_jobs(plan):
-                succeeded = arguments.run(_write_config(out, settings, contrasts), plan.cores())
+                succeeded = arguments.run(_write_config(plan), plan.cores())
             else:
                 succeeded = _run_locally(plan)
         if not succeeded:
@@ -130,11 +130,11 @@ def _has_r() -> bool:
     )
 
 
-def _write_config(out: Path, settings: Settings, contrasts: list[Contrast]) -> Path:
+def _write_config(plan: Plan) -> Path:
     """JSON, in which text stays text, with every path absolute and every default filled in."""
-    entries = [{"name": contrast.name, **asdict(contrast.options)} for contrast in contrasts]
-    config = {**asdict(replace(settings, out=".", name=None)), "contrasts": entries}
-    path = out / WORK / LAUNCHED
+    entries = [{"name": name, **asdict(options)} for name, options in plan.contrasts.items()]
+    config = {**asdict(replace(plan.settings, out=".", name=None)), "contrasts": entries}
+    path = plan.out.absolute() / WORK / LAUNCHED
     with staged(path) as partial:
         partial.write_text(json.dumps(config, indent=2), "utf-8")
     return path

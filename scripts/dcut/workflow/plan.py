@@ -20,17 +20,17 @@ from typing import Any
 from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
-from dcut.options import FILE_OPTIONS, available_cores
+from dcut.options import FILE_OPTIONS, Options, available_cores
 from dcut.outputs import INDEX, JOINT_TABLES, RESULTS, WORK
 from dcut.ownership import is_own, read_checksums
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
-from dcut.workflow.archives import is_whole, read_plain
 from dcut.workflow.chunks import chunk_names, finished_jobs, r_jobs
-from dcut.workflow.config import Contrast, Settings, read_contrasts, read_settings, with_example
+from dcut.workflow.config import Settings, read_contrasts, read_settings, with_example
 from dcut.workflow.folders import INDEXED, file_digest, protect_inputs
 from dcut.workflow.shape import SUMMED_CELLS, Shape, guess_shape
 from dcut.workflow.sources import package_digest
+from dcut.workflow.store import is_whole, load
 
 DISCOVERY_OPTIONS = ("fdr", "resolution", "false_positives")
 """Options that no labelling and no attribute depends on."""
@@ -51,10 +51,9 @@ class Plan:
     """The checked config of one run."""
 
     def __init__(
-        self, settings: Settings, contrasts: list[Contrast], *, module: bool = False
+        self, settings: Settings, contrasts: dict[str, Options], *, module: bool = False
     ) -> None:
-        self.settings, self.module = settings, module
-        self.contrasts = {contrast.name: contrast.options for contrast in contrasts}
+        self.settings, self.contrasts, self.module = settings, contrasts, module
         self.out = expanded(settings.out)
         self._files = {name: self._files_of(name) for name in self.contrasts}
         paths = dict.fromkeys(chain(*self._files.values()))
@@ -138,11 +137,11 @@ class Plan:
 
     def prepared(self, contrast: str) -> str:
         """The file of the contrast's study and labellings."""
-        return f"{self.work(contrast)}/prepared.npz"
+        return f"{self.work(contrast)}/prepared.pickle"
 
     def discovery(self, contrast: str) -> str:
         """The file of the contrast's calls."""
-        return f"{self.work(contrast)}/calls.{_key(self.options(contrast, discovery=True))}.npz"
+        return f"{self.work(contrast)}/calls.{_key(self.options(contrast, discovery=True))}.pickle"
 
     def receipt(self, contrast: str) -> str:
         """The file whose presence says that the contrast's results are those of this config."""
@@ -189,7 +188,7 @@ class Plan:
         if size := self.settings.chunk_size:
             jobs = dict.fromkeys(jobs, ceil(rows / size))
         else:
-            present = {path.name for path in work.glob("*.npz")}
+            present = {path.name for path in work.glob("*.pickle")}
             jobs = {name: finished_jobs(name, rows, present) or jobs[name] for name in jobs}
         return [str(work / file) for name in jobs for file in chunk_names(name, rows, jobs[name])]
 
@@ -199,7 +198,7 @@ class Plan:
         So are the results, if the files that programs read are no longer those that were written.
         """
         for name in self.contrasts:
-            for path in Path(self.work(name)).glob("*.npz"):
+            for path in Path(self.work(name)).glob("*.pickle"):
                 if not is_whole(path):
                     path.unlink(missing_ok=True)
             receipt = Path(self.receipt(name))
@@ -209,7 +208,7 @@ class Plan:
 
     def _record(self, contrast: str) -> Any:
         path = Path(self.prepared(contrast))
-        return read_plain(path, "record") if path.exists() else {}
+        return load(path, "record")[0] if path.exists() else {}
 
     @cached_property
     def _guess(self) -> Shape:

@@ -42,13 +42,13 @@ def save_contrast(
         blocks=len(study.samples) - study.experiment.design.dimensions,
     )
     target.parent.mkdir(parents=True, exist_ok=True)
-    save(
+    save(  # first what is read without NumPy, and then what is read without pandas
         target,
-        study=study,
-        labellings=labellings,
+        record={"shape": asdict(shape), "inputs": digests},
         experiment=study.experiment,
         rows=labellings.rows,
-        record={"shape": asdict(shape), "inputs": digests},
+        study=study,
+        labellings=labellings,
     )
 
 

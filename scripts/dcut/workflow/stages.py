@@ -68,7 +68,9 @@ def write_results(calls: str, prepared: str, output: Any, provenance: dict[str, 
     logger.info("%s", headline(summary))
 
 
-def write_study(calls: list[str], prepared: list[str], output: Any, inputs: Mapping[str, Any]) -> None:
+def write_study(
+    calls: list[str], prepared: list[str], output: Any, inputs: Mapping[str, Any]
+) -> None:
     """Write the index and the table of several contrasts. `inputs` has each one's files."""
     from dcut.diagnostics.overlap import JOINED, joint_table, overlap
     from dcut.diagnostics.whole_study import whole_study

@@ -18,9 +18,7 @@ MOST_NOTES = 12
 
 SECONDS_BETWEEN_LOOKS = 0.2
 STEPS = re.compile(r"(\d+) of (\d+) steps")
-DOING = re.compile(
-    r"\[\S+\] .|Compiling|Creating conda environment|Job \d+ has been submitted|Submitted job"
-)
+DOING = re.compile(r"\[\S+\] .|Creating conda environment|Job \d+ has been submitted|Submitted job")
 """The lines of the log that say what is going on. A job's own begin with its contrast."""
 
 
