@@ -105,7 +105,7 @@ def test_edited_files_are_kept_and_only_those(command, study, tmp_path):
     assert all(is_own(folder, name) for name in RESULTS) and not list(out.rglob("previous"))
 
 
-def test_a_running_snakemake_keeps_dcut_out_and_spares_a_file_saved_meanwhile(study, tmp_path):
+def test_a_running_snakemake_keeps_dcut_out_and_spares_a_file_saved_during_the_run(study, tmp_path):
     (tmp_path / "mine.py").write_text(ATTRIBUTE)
     options = {**study, "treatment": "b", "attributes": "mine.py:mine"}
     command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", *config(options)]
@@ -137,6 +137,14 @@ def test_snakemake_respects_the_lock_but_still_answers_questions(study, tmp_path
         for question in ("--dry-run", "--summary"):
             assert "b_vs_a/results.tsv" in execute([*command, question], cwd=tmp_path).stdout
     assert [path.name for path in study["out"].rglob("*")] == [".dcut", ".lock"]
+
+
+def test_the_lock_is_exclusive_until_closed_whatever_its_file_held(tmp_path):
+    (tmp_path / ".dcut").mkdir()
+    (tmp_path / ".dcut/.lock").write_text("damaged" * 100)
+    for _ in range(2):
+        with folders.lock_folder(tmp_path), pytest.raises(dcut.InputError, match="Another run"):
+            folders.lock_folder(tmp_path)
 
 
 def test_write_keeps_what_is_not_its_own(tmp_path, caplog):

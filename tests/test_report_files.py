@@ -10,22 +10,19 @@ from dcut.workflow import folders, stages
 from reporting import findings_of
 from running import QUICK, small_study
 
-# Other tests leave threads behind; the rule's own process has none.
-pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork.*:DeprecationWarning")
-
 
 def files_in(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
 
 
-def write(tmp_path, cores):
+def write(tmp_path):
     folder, work = tmp_path / "c", tmp_path / ".dcut/c/key"
     for path in (folder / FIGURE_FOLDER, work):
         path.mkdir(parents=True, exist_ok=True)
     stages.save_findings(work / "calls", findings_of(*small_study(), **QUICK))
     output = {"table": folder / "results.tsv", "receipt": work.parent / "run.done"}
     provenance = {"contrast": "c", "inputs": {}, "versions": {}}
-    stages.write_results({"result": work / "calls"}, output, provenance, cores)
+    stages.write_results(work / "calls", work / "prepared", output, provenance)
 
 
 def full_disk(*arguments):
@@ -33,9 +30,8 @@ def full_disk(*arguments):
     raise OSError("No space left on device")
 
 
-@pytest.mark.parametrize("cores", [1, 2])
 @pytest.mark.parametrize("failing", ["workbook", "page"])
-def test_a_failure_in_either_process_leaves_no_file(tmp_path, monkeypatch, failing, cores):
+def test_a_failure_in_either_thread_leaves_no_file(tmp_path, monkeypatch, failing):
     def page(findings, path, pdf):
         for written in (path, *map(pdf, FIGURES)):
             written.write_text("whole")
@@ -43,8 +39,8 @@ def test_a_failure_in_either_process_leaves_no_file(tmp_path, monkeypatch, faili
     monkeypatch.setattr("dcut.report.page.write_report", full_disk if failing == "page" else page)
     if failing == "workbook":
         monkeypatch.setattr("dcut.workbook.write_workbook", full_disk)
-    with pytest.raises(OSError, match=r"No space|ended with status 1"):
-        write(tmp_path, cores)
+    with pytest.raises(OSError, match="No space"):
+        write(tmp_path)
     assert files_in(tmp_path) == {".dcut/c/key/calls"}
 
 
@@ -62,7 +58,7 @@ def test_figures_are_set_aside_and_replaced_but_the_users_own_files_stay(tmp_pat
         CHECKSUMS,
         *(f"previous/{name}" for name in (*CONTRAST_FILES, CHECKSUMS)),
     }
-    write(tmp_path, 1)
+    write(tmp_path)
     assert files_in(folder) == {own, CHECKSUMS, *RESULTS} and not (folder / "previous").exists()
     assert (folder / FIGURE_FOLDER / "ma.pdf").read_bytes().startswith(b"%PDF")
 

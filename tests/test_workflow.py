@@ -88,7 +88,7 @@ def test_reruns_recompute_what_changed_and_nothing_else(study, extra):
     for fdr in (0.3, 0.05):  # there and back again
         dcut_run(*extra, **study, **QUICK, fdr=fdr)
         assert_same(folder, counts, samples, **QUICK, fdr=fdr)
-        assert computed and chunk_times(out) == computed
+        assert bool(computed) == bool(extra) and chunk_times(out) == computed
 
     # Other contents under an older time, and none of Snakemake's own records to go by.
     counts = counts.set_axis(counts.index[::-1])
@@ -99,7 +99,7 @@ def test_reruns_recompute_what_changed_and_nothing_else(study, extra):
         shutil.rmtree(out / ".snakemake")
     dcut_run(*extra, **study, **QUICK)
     assert_same(folder, counts, samples, **QUICK)
-    assert len(chunk_times(out)) == 1 and not (folder / "previous").exists()
+    assert len(list(out.glob(".dcut/*/*/"))) == 1 and not (folder / "previous").exists()
 
     good = (folder / "results.tsv").read_bytes()
     write_study(out.parent, counts, samples.replace("control", "other"))
@@ -123,10 +123,10 @@ def test_whatever_cannot_be_read_is_made_again(study, tmp_path, command):
         assert_same(out / NAME, counts, samples, **QUICK, fdr=fdr)
 
     run(0.05)
-    (chunk,) = chunk_times(out)
-    whole = chunk.read_bytes()
+    (needed,) = out.glob(".dcut/*/*/prepared.*") if command == "dcut" else chunk_times(out)
+    whole = needed.read_bytes()
     middle = len(whole) // 2
-    chunk.write_bytes(whole[:middle] + bytes(64) + whole[middle + 64 :])
+    needed.write_bytes(whole[:middle] + b"?" * 64 + whole[middle + 64 :])
     run(0.3)
 
     computed = chunk_times(out)
@@ -154,8 +154,6 @@ def test_a_failed_or_killed_run_leaves_no_result_and_resumes(study, tmp_path):
     (tmp_path / "mine.py").write_text(ATTRIBUTE)
     options = {"attributes": f"ranksum,{tmp_path}/mine.py:mine", "permutations": 20}
     run = {**study, **options, "chunk_size": 11, "cores": 1}
-    for chunk in chunk_times(out):  # the attribute above waits for a chunk of its own run
-        chunk.unlink()
 
     interrupted = {**os.environ, "INTERRUPT_IN": str(out)}
     process = subprocess.Popen(dcut_command(**run), env=interrupted, start_new_session=True)

@@ -33,9 +33,10 @@ def run_locally(plan: Plan) -> None:
         print("Nothing to be done.")
         return
     several = len(plan.contrasts) > 1
-    names = plan.unfinished() if several else list(plan.contrasts)
-    print(f"0 of {2 * len(names) + several} steps done", flush=True)
-    for name in names:
+    stale = plan.unfinished() if several else list(plan.contrasts)
+    names = [x for x in plan.contrasts if x in stale or not Path(plan.discovery(x)).exists()]
+    print(f"0 of {len(names) + len(stale) + several} steps done", flush=True)
+    for name in stale:
         set_aside(plan.out, name)
     # Drawing holds the interpreter lock, so further processes take a share of the contrasts. A
     # large table's take turns, which bounds the memory.
@@ -51,6 +52,7 @@ def run_locally(plan: Plan) -> None:
         calls, prepared = list(map(plan.discovery, inputs)), list(map(plan.prepared, inputs))
         with logged(plan.out / WORK / "logs/write_index.log", "write_index", "index"):
             write_study(calls, prepared, plan.study_files(), inputs)
+    gc.freeze()  # spares the exit a search through every module's objects
 
 
 def _finish(plan: Plan, names: list[str], cores: int) -> None:
@@ -58,7 +60,9 @@ def _finish(plan: Plan, names: list[str], cores: int) -> None:
     from dcut.workflow.stages import save_findings, write_results
 
     index = plan.study_files() if len(plan.contrasts) == 1 else {}
+    gc.freeze()
     for name in names:
+        gc.collect()  # the last contrast's figures refer to themselves
         folder, prepared, calls = plan.out / name, plan.prepared(name), plan.discovery(name)
         options = replace(plan.contrasts[name], cores=min(plan.threads(name), cores))
         if not Path(calls).exists():
@@ -67,12 +71,12 @@ def _finish(plan: Plan, names: list[str], cores: int) -> None:
                 save_findings(calls, analyze_prepared(study, labellings, options).findings)
                 del study, labellings
         print(f"Finished a step of {name}.", flush=True)
+        if Path(plan.receipt(name)).exists():  # only the index lacked its calls
+            continue
         output = {"table": str(folder / "results.tsv"), "receipt": plan.receipt(name), **index}
         with logged(folder / "logs/write_results.log", "write_results", name):
             write_results(calls, prepared, output, plan.provenance(name))
         print(f"Finished a step of {name}.", flush=True)
-        if name != names[-1]:
-            gc.collect()  # the figures refer to themselves
 
 
 def _finish_in_shares(plan: Plan, names: list[str], shares: int) -> None:

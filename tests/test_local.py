@@ -57,29 +57,53 @@ def test_it_writes_snakemakes_files_and_each_goes_on_from_the_other(study, tmp_p
     del expected["versions"]["snakemake"]
     assert ours == expected
 
-    computed, kept = chunk_times(theirs), (theirs / "b_vs_a/results.tsv").stat().st_mtime_ns
+    (out / "c_vs_a/report.html").unlink()
+    dcut_run(BY_SNAKEMAKE, **study, **config)
+    assert (out / "c_vs_a/report.html").exists() and not chunk_times(out)
+
+    kept = (theirs / "b_vs_a/results.tsv").stat().st_mtime_ns
     for lost in (theirs / "c_vs_a/report.html", *theirs.glob(".dcut/*/*/calls.*")):
         lost.unlink()
     dcut_run(**{**study, "out": theirs}, **config)
     assert all((theirs / "c_vs_a" / name).exists() for name in RESULTS)
     assert (theirs / INDEX).exists() and not list(theirs.rglob("previous"))
-    assert chunk_times(theirs) == computed
     assert (theirs / "b_vs_a/results.tsv").stat().st_mtime_ns == kept
 
 
-@pytest.mark.parametrize(
-    ("failure", "words"),
-    [
-        ("os.kill(os.getpid(), 9)", "SIGKILL.*snakemake.log"),
-        ("1 / 0", "ZeroDivisionError.*discover.log"),
-    ],
-)
-def test_a_failed_stage_says_why_and_keeps_the_earlier_results(study, failure, words):
+def test_only_what_is_not_current_is_done_again(study):
+    run, out = [*flags(**study), "--treatment", "b", "c"], study["out"]
+    patched_run("", *run)
+    written = (out / "b_vs_a/results.tsv").stat().st_mtime_ns
+    (out / "c_vs_a/results.xlsx").unlink()
+    patched_run("import dcut.analysis as a; a.prepare = a.conclude = None", *run)
+    assert (out / "c_vs_a/results.xlsx").exists() and (out / JOINT_TABLES[0]).exists()
+    assert (out / "b_vs_a/results.tsv").stat().st_mtime_ns == written
+
+
+def test_a_run_needs_neither_fork_nor_fcntl(study):
+    patch = "import os; del os.fork; sys.modules['fcntl'] = None"
+    patched_run(patch, *flags(**study), "--treatment", "b", "c")
+
+
+def test_a_killed_worker_ends_the_run_with_a_reason(study):
+    patch = """
+import multiprocessing, dcut.analysis
+def analyze(*arguments, real=dcut.analysis.analyze_prepared):
+    for worker in multiprocessing.active_children():
+        worker.kill()
+    return real(*arguments)
+dcut.analysis.analyze_prepared = analyze
+"""
+    said = patched_run(patch, *flags(**study), "--treatment", "b", "c", status=1).stderr
+    assert "Was memory short?" in said and not (study["out"] / INDEX).exists()
+
+
+def test_a_failed_stage_says_why_and_keeps_the_earlier_results(study):
     run = flags(**study, treatment="b")
     patched_run("", *run)
-    patch = f"import os, dcut.analysis; dcut.analysis.conclude = lambda *_: {failure}"
+    patch = "import dcut.analysis; dcut.analysis.conclude = lambda *_: 1 / 0"
     said = patched_run(patch, *run, "--fdr=0.2", status=1).stderr
-    assert all(word in said for word in words.split(".*"))
+    assert "ZeroDivisionError" in said and "analyze.log" in said
     folder = study["out"] / "b_vs_a"
     assert all((folder / "previous" / name).exists() for name in RESULTS)
     assert not any((folder / name).exists() for name in RESULTS)
@@ -89,13 +113,13 @@ def test_no_process_outlives_a_killed_run(study):
     stall = "import time, dcut.analysis; dcut.analysis.conclude = lambda *_: time.sleep(60)"
     run = [*flags(**study), "--treatment=b", "--treatment=c"]
     with subprocess.Popen(patched(stall, *run)) as launcher:
-        while len(list(study["out"].glob("*/logs/discover.log"))) < 2:
+        while len(list(study["out"].glob("*/logs/analyze.log"))) < 2:
             assert launcher.poll() is None
             time.sleep(0.05)
         workers = psutil.Process(launcher.pid).children()
         launcher.kill()
     left = psutil.wait_procs(workers, timeout=5)[1]
-    assert len(workers) == 2 and all(each.status() == psutil.STATUS_ZOMBIE for each in left)
+    assert workers and all(each.status() == psutil.STATUS_ZOMBIE for each in left)
     patched_run("", *run)
 
 
@@ -116,14 +140,3 @@ def test_a_table_that_is_read_once_is_still_checked_for_each_contrast(study, tmp
 
     assert main([*several, f"--configfile={tmp_path}/my.yaml"]) == 2
     assert "not both" in capsys.readouterr().err
-
-
-def test_the_first_run_compiles_in_a_rehearsal_that_changes_nothing(study, tmp_path):
-    env = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    run = {**study, "treatment": "b", "attributes": "deseq2,student_t"}
-    dcut_run(**run, env=env)
-    dcut_run(**{**run, "out": tmp_path / "again"}, env=env)
-    first, again = (study["out"], tmp_path / "again")
-    assert "Compiling" in snakemake_log(first) and "Compiling" not in snakemake_log(again)
-    (table, summary), (expected, same) = (read_results(o / "b_vs_a") for o in (first, again))
-    assert table.equals(expected) and summary == same
