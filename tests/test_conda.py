@@ -110,4 +110,5 @@ def test_a_folder_is_continued_under_another_pandas(tmp_path, extras):
         seen.append(summary["versions"]["pandas"].partition(".")[0])
         computed.append(chunk_times(run["out"]))
     assert seen == ["3", "2", "2", "3"]
-    assert computed[0] == computed[1] != computed[2] == computed[3]
+    assert computed[0] == (computed[1] if extras[0] else {})  # only Snakemake keeps attributes
+    assert computed[1] != computed[2] == computed[3]
