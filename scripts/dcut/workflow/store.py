@@ -70,7 +70,7 @@ class _Writer(pickle.Pickler):
             _allowed(value.__module__, value.__qualname__)
         elif is_dataclass(value):  # without what it has cached
             state = {field.name: getattr(value, field.name) for field in fields(value)}
-            return (*value.__reduce_ex__(PROTOCOL)[:2], state)
+            return (*object.__reduce_ex__(value, PROTOCOL)[:2], state)
         elif (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.DataFrame):
             parts = [value.columns, value.index, *(column for _, column in value.items())]
             return _table, tuple(map(_column, parts))
@@ -103,7 +103,7 @@ def _table(*parts: tuple[Any, Any, str]) -> Any:
     """From the name, cells and type of its titles, its index and each column."""
     import pandas as pd
 
-    titles, index, *columns = (pd.Series(cells, None, kind, name) for name, cells, kind in parts)
+    titles, index, *columns = (pd.Series(x, dtype=kind, name=name) for name, x, kind in parts)
     table = pd.DataFrame(dict(enumerate(columns)), index.index)
-    table.columns, table.index = (pd.Index(labels, labels.dtype) for labels in (titles, index))
+    table.columns, table.index = (pd.Index(x, dtype=x.dtype) for x in (titles, index))
     return table

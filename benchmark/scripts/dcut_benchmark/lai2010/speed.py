@@ -47,9 +47,9 @@ def measure(tags: int, cores: int) -> dict[str, float]:
         "filter": "none",
         "cores": cores,
     }
-    analyze(counts.iloc[:400], samples, attributes=["lai_student_t"], **settings)  # compiles
+    analyze(counts.iloc[:400], samples, attributes=("lai_student_t",), **settings)  # compiles
     cpu, wall = time.process_time(), time.perf_counter()
-    result = analyze(counts, samples, attributes=["lai_student_t"], **settings)
+    result = analyze(counts, samples, attributes=("lai_student_t",), **settings)
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
