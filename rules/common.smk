@@ -10,8 +10,8 @@ import snakemake
 from snakemake.settings.types import DeploymentMethod
 
 from dcut.errors import InputError
-from dcut.attribute_registry import R_ATTRIBUTES, attribute_of
-from dcut.outputs import RESULTS, WORK
+from dcut.registry.attributes import R_ATTRIBUTES, attribute_of
+from dcut.saving.outputs import RESULTS, WORK
 from dcut.workflow import resources as needs
 from dcut.workflow.config_text import as_typed
 from dcut.workflow.folders import lock_folder

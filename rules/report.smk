@@ -1,6 +1,6 @@
 # Needs the contrasts' calls. Makes the files that the user reads.
 
-from dcut.outputs import FIGURE_FOLDER, FIGURES
+from dcut.saving.outputs import FIGURE_FOLDER, FIGURES
 from dcut.workflow.folders import CLEARED
 
 FILES = [

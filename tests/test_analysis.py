@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 from conftest import ROOT
 from dcut.example import simulate, write_example
-from dcut.progress import collected_warnings
-from dcut.threads import thread_map
+from dcut.runtime.progress import collected_warnings
+from dcut.runtime.threads import thread_map
 from running import QUICK, execute, small_study
 from scipy import stats
 

@@ -15,9 +15,9 @@ from dcut.attributes.native.nb_means import glm_fit
 from dcut.attributes.native.nb_prior import dispersion_trend, prior_variance
 from dcut.attributes.native.sam_t import fudge_factor
 from dcut.attributes.native.simd import WIDTH, packs, to_lanes, to_packs
-from dcut.jit import kernel
 from dcut.preparation.labellings import draw_labellings
-from dcut.threads import thread_map
+from dcut.runtime.jit import kernel
+from dcut.runtime.threads import thread_map
 from engine_cases import case, experiment_of, prepare, redesigned
 from scipy import optimize, special, stats
 

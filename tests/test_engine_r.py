@@ -10,7 +10,7 @@ import pytest
 from dcut import InputError
 from dcut.attributes.r import versions
 from dcut.attributes.r.session import r_function
-from dcut.progress import collected_warnings
+from dcut.runtime.progress import collected_warnings
 from engine_cases import case, experiment_of, prepare, redesigned, true_and_permuted
 
 pytestmark = pytest.mark.usefixtures("needs_r")

@@ -10,8 +10,8 @@ from dcut.diagnostics.overlap import joint_table, overlap
 from dcut.diagnostics.whole_study import whole_study
 from dcut.errors import InputError
 from dcut.inputs.decoding.delimited import EXACT_FLOATS
-from dcut.outputs import INDEX, JOINT_TABLES, SIGNATURE
 from dcut.preparation.study import load_study
+from dcut.saving.outputs import INDEX, JOINT_TABLES, SIGNATURE
 from dcut.validation import parse_options
 from dcut.workflow import folders
 from reporting import findings_of

@@ -16,7 +16,7 @@ import dcut
 import pytest
 import yaml
 from conftest import ROOT, require
-from dcut.outputs import RESULTS
+from dcut.saving.outputs import RESULTS
 from dcut.workflow.folders import file_digest
 from dcut.workflow.sources import listing
 from running import assert_same_table, execute, flags, read_results, small_study, write_study

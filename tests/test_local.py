@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 from dcut.cli import main
-from dcut.outputs import INDEX, JOINT_TABLES, RESULTS
+from dcut.saving.outputs import INDEX, JOINT_TABLES, RESULTS
 from running import (
     BY_SNAKEMAKE,
     QUICK,

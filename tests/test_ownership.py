@@ -7,8 +7,8 @@ import tarfile
 import dcut
 import pytest
 from conftest import ROOT
-from dcut.outputs import CONTRAST_FILES, INDEX, JOINT_TABLES, RESULTS, STUDY_FILES
-from dcut.ownership import CHECKSUMS, is_own, replacing
+from dcut.saving.outputs import CONTRAST_FILES, INDEX, JOINT_TABLES, RESULTS, STUDY_FILES
+from dcut.saving.ownership import CHECKSUMS, is_own, replacing
 from dcut.workflow import folders
 from running import QUICK, dcut_run, execute, read_results, small_study, snakemake, write_study
 from slurm import wait_for

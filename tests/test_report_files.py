@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 from dcut.errors import InputError
-from dcut.outputs import CONTRAST_FILES, FIGURE_FOLDER, FIGURES, RESULTS
-from dcut.ownership import CHECKSUMS, replacing
+from dcut.saving.outputs import CONTRAST_FILES, FIGURE_FOLDER, FIGURES, RESULTS
+from dcut.saving.ownership import CHECKSUMS, replacing
 from dcut.workflow import folders, stages
 from reporting import findings_of
 from running import QUICK, small_study
@@ -38,7 +38,7 @@ def test_a_failure_in_either_thread_leaves_no_file(tmp_path, monkeypatch, failin
 
     monkeypatch.setattr("dcut.report.page.write_report", full_disk if failing == "page" else page)
     if failing == "workbook":
-        monkeypatch.setattr("dcut.workbook.write_workbook", full_disk)
+        monkeypatch.setattr("dcut.saving.workbook.write_workbook", full_disk)
     with pytest.raises(OSError, match="No space"):
         write(tmp_path)
     assert files_in(tmp_path) == {".dcut/c/key/calls"}

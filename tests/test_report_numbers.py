@@ -46,8 +46,8 @@ def test_an_attribute_alone_makes_the_calls_of_an_analysis_with_only_that_attrib
     study, options = small_study(1000), {"method": method, "permutations": 20}
     findings = findings_of(*study, **options)
     found = findings.diagnostics
-    assert list(found.alone) == findings.summary["attributes"]
-    for name, curve in found.alone.items():
+    assert list(found.by_attribute) == findings.summary["attributes"]
+    for name, curve in found.by_attribute.items():
         for at in (np.searchsorted(found.targets, 0.05), -1):
             assert curve[at] == calls(*study, **options, attributes=[name], fdr=found.targets[at])
     alone = findings.summary["diagnostics"]["calls_alone"]

@@ -13,10 +13,10 @@ import pandas as pd
 import pypdfium2
 import pytest
 from browsing import column, listed, opened, point_at, said, shown_values, written
-from dcut.outputs import FIGURE_FOLDER, FIGURES, RESULTS
 from dcut.report import listing
 from dcut.report.citations import WORKS
 from dcut.report.plots.canvas import DOWN, UP
+from dcut.saving.outputs import FIGURE_FOLDER, FIGURES, RESULTS
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from PIL import Image
@@ -227,7 +227,7 @@ def test_each_kind_of_analysis_says_what_was_done(browser, tmp_path, case):
             assert listed(tab) == counts["up"] + counts["down"] == int(tab.inner_text("#opposed a"))
         weights = np.array(tab.locator("#weights .bar").all_inner_texts(), float)
         assert weights.sum() == pytest.approx(
-            len(findings.weights) if findings.diagnostics.alone else 0
+            len(findings.weights) if findings.diagnostics.by_attribute else 0
         )
 
 

@@ -8,8 +8,8 @@ from dataclasses import fields
 import dcut
 import pytest
 from dcut.options import Options
-from dcut.outputs import FIGURES, RESULTS
-from dcut.ownership import CHECKSUMS
+from dcut.saving.outputs import FIGURES, RESULTS
+from dcut.saving.ownership import CHECKSUMS
 from matplotlib.figure import Figure
 from running import QUICK, assert_same_table, read_results, small_study, write_study
 

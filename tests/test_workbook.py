@@ -7,8 +7,8 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from dcut import table_text, workbook
 from dcut.inputs.decoding.delimited import EXACT_FLOATS
+from dcut.saving import table_text, workbook
 from python_calamine import CalamineWorkbook
 
 

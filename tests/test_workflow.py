@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from conftest import ROOT
 from dcut.cli import main
-from dcut.outputs import RESULTS
+from dcut.saving.outputs import RESULTS
 from running import (
     BY_SNAKEMAKE,
     QUICK,

@@ -6,9 +6,9 @@ from dataclasses import Field, fields
 from typing import Any
 
 from dcut import __version__
-from dcut.attribute_registry import ATTRIBUTES
 from dcut.errors import InputError
 from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options
+from dcut.registry.attributes import ATTRIBUTES
 from dcut.validation import alternatives
 from dcut.workflow.config import Settings
 from dcut.workflow.config_text import read_config_file

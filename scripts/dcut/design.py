@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dcut.arrays import Bools, Floats, Ints
 from dcut.errors import InputError
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 Labelling = Bools | Floats
 """A tested column, the true one or a permuted one. It is True and False unless `Design.adjusts`."""

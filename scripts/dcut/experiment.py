@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.design import Design
+from dcut.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

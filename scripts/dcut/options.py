@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from dcut.attribute_registry import R_ATTRIBUTES
-from dcut.method_registry import METHODS
+from dcut.registry.attributes import R_ATTRIBUTES
+from dcut.registry.methods import METHODS
 
 FILE_OPTIONS = ("tx2gene", "controls")
 """Options that name a file of the user's, which the workflow then tracks and protects."""

@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from dcut.diagnostics.findings import Findings, names_column
 from dcut.diagnostics.lists import ranking
 from dcut.errors import InputError
-from dcut.outputs import CONTRAST_FILES, WORK
+from dcut.saving.outputs import CONTRAST_FILES, WORK
 from dcut.validation import refuse_unknown
 
 if TYPE_CHECKING:

@@ -16,10 +16,10 @@ from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from dcut.attribute_registry import ATTRIBUTES, attribute_of
 from dcut.errors import InputError
-from dcut.method_registry import METHODS
 from dcut.options import COLUMNS_OPTIONS, Options
+from dcut.registry.attributes import ATTRIBUTES, attribute_of
+from dcut.registry.methods import METHODS
 
 BOUNDS = {
     "minimum": (operator.ge, "at least"),

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from dcut.arrays import Floats
 from dcut.attributes import compute_attributes
 from dcut.attributes.tool_fit import fit_tool
 from dcut.design import Design
 from dcut.discovery import bei2016, load_method
 from dcut.discovery.outcome import Discovery
 from dcut.preparation.features import build_experiment
+from dcut.runtime.arrays import Floats
 from dcut.validation import parse_options
 
 from dcut_benchmark.fdr.thinning import Trial

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Floats, Ints
+from dcut.runtime.arrays import Floats, Ints
 
 TARGETS = (0.01, 0.05, 0.1)
 SLACK = 1.1

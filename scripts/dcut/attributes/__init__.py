@@ -10,16 +10,16 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from dcut.arrays import Bools, Floats
-from dcut.attribute_registry import ATTRIBUTES, Attribute, attribute_of
 from dcut.attributes import scales
 from dcut.attributes.table import AttributeTable, Statistic, collect
 from dcut.design import Labelling
 from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.options import Options
-from dcut.progress import collected_warnings, with_progress
-from dcut.threads import thread_map
+from dcut.registry.attributes import ATTRIBUTES, Attribute, attribute_of
+from dcut.runtime.arrays import Bools, Floats
+from dcut.runtime.progress import collected_warnings, with_progress
+from dcut.runtime.threads import thread_map
 from dcut.validation import is_custom
 
 Spec = str | Callable[..., Any]

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.design import Design
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats, Ints
 
 MAX_RANK = 40  # factors; more samples than this cost time in proportion, not squared
 FEATURES_PER_FACTOR = 50  # with fewer, `fit_null` overfits, and takes too narrow a scale

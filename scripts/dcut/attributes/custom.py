@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.attributes import Spec
 from dcut.attributes.table import Statistic
 from dcut.design import Labelling
 from dcut.errors import InputError
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 
 def name_of(spec: Spec) -> str:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dcut.arrays import Floats
-from dcut.jit import summing_kernel
+from dcut.runtime.arrays import Floats
+from dcut.runtime.jit import summing_kernel
 
 ROUNDS, MOST_ROUNDS = 7, 60
 # A fit is unsettled if a round moves t by more than the first; it then goes on to the second.

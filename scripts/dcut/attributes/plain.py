@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.attributes.native import limma
 from dcut.attributes.native.linear import ratio
 from dcut.attributes.native.moderation import floored, moderate
 from dcut.attributes.tool_fit import ToolFit, ToolFits, testable, with_features
 from dcut.attributes.welch import error_factors
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 # The share of the other groups' degrees of freedom that t may gain. They predict most variances
 # far better than the odd ones, from which false calls come.

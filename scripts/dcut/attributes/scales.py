@@ -4,10 +4,10 @@ import logging
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.design import Design, Labelling
 from dcut.errors import InputError
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 logger = logging.getLogger(__name__)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
+from dcut.runtime.arrays import Floats, Ints
 
 MOST_FITTED = 4000  # features that the prior is fitted to
 ROUNDS = 100

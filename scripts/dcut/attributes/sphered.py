@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.attributes.covariance import Covariance, stratify
 from dcut.attributes.native.design import antisymmetric
 from dcut.attributes.native.moderation import moderate
@@ -19,6 +18,7 @@ from dcut.attributes.table import FactorFit
 from dcut.attributes.welch import SmallerGroup, smaller_group, welch
 from dcut.design import Labelling
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 # Real variances have a longer upper tail than the fitted prior, which would over-shrink them.
 PRIOR_WEIGHT = 0.6

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats, Singles
 from dcut.design import Labelling
+from dcut.runtime.arrays import Floats, Singles
 
 Statistic = Callable[[Labelling], Floats]
 """Maps a labelling to one value per feature: positive if higher where True, NaN if undefined."""

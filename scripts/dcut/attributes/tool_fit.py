@@ -9,8 +9,8 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Bools, Floats
 
 # With fewer reads in the compared groups, voom would take their library sizes for a change.
 FEWEST_READS = 15

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
 from dcut.attributes.native.moderation import floored, moderate
 from dcut.design import Design
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Bools, Floats
 
 ROUNDING = 1e-9
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Floats, Ints
 from dcut.diagnostics.geometry import Boundary
 from dcut.diagnostics.sample_checks import Roster, SampleChecks
+from dcut.runtime.arrays import Floats, Ints
 
 SMALL_PVALUE = 0.01
 NAME_COLUMNS = ("gene_name", "symbol", "gene_symbol", "hgnc_symbol", "external_gene_name", "name")
@@ -35,7 +35,7 @@ class Diagnostics:
         Whether `log2FoldChange` is one, and not a difference of means.
     boundary
         What the method learned among the attributes, if the calls come from that.
-    targets, combined, candidates, alone
+    targets, combined, candidates, by_attribute
         Target FDRs, and at each the calls of the analysis, its candidates and each attribute.
     plain, plain_calls
         Each usual tool's own adjusted p-values, and its number of calls at each target.
@@ -53,7 +53,7 @@ class Diagnostics:
     boundary: Boundary | None
     targets: Floats
     combined: Ints
-    alone: dict[str, Ints]
+    by_attribute: dict[str, Ints]
     candidates: dict[str, Ints]
     plain: dict[str, Floats]
     plain_calls: dict[str, Ints]

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.plain import plain_test
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import ToolFits
@@ -18,6 +17,7 @@ from dcut.discovery.plain_tools import TOOLS
 from dcut.discovery.pvalues import t_test
 from dcut.options import Options
 from dcut.preparation.study import Study
+from dcut.runtime.arrays import Floats, Ints
 
 HEAT_FEATURES = 40
 HELD_VALUES = 8_000_000  # over twice what a page has room for
@@ -47,7 +47,7 @@ def diagnose(
     named = {tool: f"padj_{tool.lower()}" for tool in TOOLS}
     tools = {tool: table[c].to_numpy(float) for tool, c in named.items() if c in table}
     plain = {tool: p[study.tested[order]] for tool, p in tools.items() if not np.isnan(p).all()}
-    runs = discovery.alone() if discovery.rule and len(tables) > 1 else {}
+    runs = discovery.by_attribute() if discovery.rule and len(tables) > 1 else {}
     curves = {name: calls_by_target(padj, targets) for name, padj in runs.items()}
     test = discovery.test or plain_test(study.experiment, fits)
     found = Diagnostics(
@@ -64,7 +64,7 @@ def diagnose(
         targets=targets,
         combined=calls_by_target(discovery.called_from, targets),
         candidates={name: calls_by_target(p, targets) for name, p in discovery.candidates.items()},
-        alone=curves,
+        by_attribute=curves,
         plain=plain,
         plain_calls={tool: calls_by_target(padj, targets) for tool, padj in plain.items()},
     )
@@ -75,15 +75,15 @@ def _boundary(
     study: Study,
     tables: dict[str, AttributeTable],
     discovery: Discovery,
-    alone: dict[str, Ints],
+    by_attribute: dict[str, Ints],
     order: Ints,
     options: Options,
 ) -> Boundary | None:
     if discovery.rule is None:
         return None
     names, rows = list(tables), [each.rows for each in tables.values()]
-    best_alone = sorted(names, key=lambda name: -np.sum(alone.get(name, 0)))
-    plane, count = Plane(discovery.rule, [names.index(name) for name in best_alone]), len(rows[0])
+    best_first = sorted(names, key=lambda name: -np.sum(by_attribute.get(name, 0)))
+    plane, count = Plane(discovery.rule, [names.index(name) for name in best_first]), len(rows[0])
     # The last ones, since a method may set its cutoffs with those.
     used = min(count - 1, options.permutations or 0, max(10, PERMUTED_SCORES // len(order)))
     unscored = np.isnan(discovery.score)
@@ -118,6 +118,6 @@ def _summary(found: Diagnostics, fdr: float, calls: int) -> dict[str, Any]:
     return {
         "suspect_samples": found.roster.suspects,
         "calls_by_view": {name: int(curve[target]) for name, curve in found.candidates.items()},
-        "calls_alone": {name: int(curve[target]) for name, curve in found.alone.items()},
+        "calls_alone": {name: int(curve[target]) for name, curve in found.by_attribute.items()},
         "plain_tools": plain,
     }

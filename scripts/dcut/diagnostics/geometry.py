@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints, Singles
 from dcut.discovery.outcome import Cutoff, Rule
+from dcut.runtime.arrays import Bools, Floats, Ints, Singles
 
 CLOUD_POINTS = 60_000
 RANKS_PER_TAIL = 400

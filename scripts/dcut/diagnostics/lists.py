@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
+from dcut.runtime.arrays import Floats, Ints
 
 
 def ranking(padj: Floats, score: Floats, calls: Ints) -> Ints:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Bools, Ints
+from dcut.runtime.arrays import Bools, Ints
 
 JOINED = ["log2FoldChange", "padj", "call"]
 CALLED_IN = "called_in"

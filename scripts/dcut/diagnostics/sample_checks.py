@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
 from dcut.preparation.similarity import correlations, principal_components, without_blocks
 from dcut.preparation.study import Study
 from dcut.preparation.survey import Survey
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 MARKED_BLOCKS = 5  # as many as a plot has markers for

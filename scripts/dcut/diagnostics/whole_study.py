@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Floats
 from dcut.design import Design
 from dcut.diagnostics.sample_checks import (
     Roster,
@@ -23,6 +22,7 @@ from dcut.preparation import suspects
 from dcut.preparation.normalization import standard_factors
 from dcut.preparation.study import Study
 from dcut.preparation.survey import REASONS
+from dcut.runtime.arrays import Floats
 
 READING = ("data_type", "transform", "tx2gene", "length_scaling", "strand", "sum_by", "layer")
 """Contrasts that differ in these options have values that cannot be set side by side."""

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_ndtr
 
-from dcut.arrays import Bools, Floats, Singles
 from dcut.attributes.table import AttributeTable
 from dcut.discovery.candidates import Candidate
 from dcut.discovery.combination import combined, learn, scale_factors
 from dcut.discovery.pooling import pooled_pvalues
+from dcut.runtime.arrays import Bools, Floats, Singles
 
 # The attribute that has been scaled on its unchanged features, and allows for unequal spreads.
 SELF_SCALED = "sphered"

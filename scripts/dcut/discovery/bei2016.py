@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import ToolFits
 from dcut.discovery.boundary import DOWN, UP, Boundary, Ranking, expected_false_positives, search
@@ -17,7 +16,8 @@ from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings, draw_labellings
-from dcut.threads import thread_map
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.threads import thread_map
 
 CAVEAT = (
     "The FDR of method bei2016 is the paper's estimate, which does not hold on real samples: "
@@ -98,11 +98,11 @@ def discover(
         rule=rule,
         details=details,
         notes=notes,
-        alone=partial(_alone, experiment, labellings, tables, options),
+        by_attribute=partial(_each_attribute, experiment, labellings, tables, options),
     )
 
 
-def _alone(
+def _each_attribute(
     experiment: Experiment,
     labellings: Labellings,
     tables: dict[str, AttributeTable],

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.discovery.evidence import Counts, Evidence
-from dcut.jit import kernel
-from dcut.threads import thread_map
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import kernel
+from dcut.runtime.threads import thread_map
 
 UP, DOWN = 1, -1
 COUNTS_AT_ONCE = 2**24  # labellings × cutoffs

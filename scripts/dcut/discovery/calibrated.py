@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.attributes.covariance import feature_correlation
 from dcut.attributes.plain import PlainTest, centre, plain_test, shifted, with_own_spreads
 from dcut.attributes.sphered import Sphered
@@ -30,6 +29,7 @@ from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings, draw_labellings
+from dcut.runtime.arrays import Floats
 
 FEWEST_LABELLINGS = 7  # what four pairs have; with fewer, the adjusted candidate's FDR fails
 FEWEST_FEATURES = 500  # of fewer, the changed ones sway whatever is estimated from all
@@ -134,11 +134,11 @@ def discover(
         test=basis.test,
         centring=basis.centring,
         candidates=rates,
-        alone=partial(_alone, tables, basis, limits),
+        by_attribute=partial(_each_attribute, tables, basis, limits),
     )
 
 
-def _alone(
+def _each_attribute(
     tables: dict[str, AttributeTable], basis: _Basis, limits: tuple[Floats, Floats]
 ) -> dict[str, Floats]:
     return {name: _rates_by(name, tables, basis, limits) for name in tables}

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.discovery.pvalues import benjamini_hochberg
+from dcut.runtime.arrays import Floats
 
 CHARGE = 0.6  # false calls, times ∛features / df²
 UNMISTAKABLE = 0.005  # expected false calls; a list with fewer is charged in proportion

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dcut.arrays import Floats, Singles
 from dcut.discovery.tails import tail_counts_of_sums
 from dcut.discovery.weights import weight_grid
-from dcut.method_registry import METHODS
-from dcut.threads import thread_map
+from dcut.registry.methods import METHODS
+from dcut.runtime.arrays import Floats, Singles
+from dcut.runtime.threads import thread_map
 
 SEARCH_FDR = 0.05  # whatever the target, so that `padj` does not depend on it
 DIGITS = 6

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dcut.arrays import Bools, Floats
-from dcut.jit import inlined, kernel
+from dcut.runtime.arrays import Bools, Floats
+from dcut.runtime.jit import inlined, kernel
 
 Statistics = NDArray[np.floating[Any]]
 Counts = NDArray[np.int32]

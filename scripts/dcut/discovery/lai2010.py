@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from dcut.arrays import Floats, Singles
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import ToolFits
 from dcut.discovery.outcome import Discovery, calls_at, two_sided
@@ -11,6 +10,7 @@ from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings, draw_labellings
+from dcut.runtime.arrays import Floats, Singles
 
 # What the rule `tag_fdr` measured; the figures are in docs/lai2010.md.
 FDR_HOLDS = {

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.plain import PlainTest
+from dcut.runtime.arrays import Floats, Ints
 
 
 class Cutoff(NamedTuple):
@@ -72,7 +72,7 @@ class Discovery:
         what it has subtracted from the estimates.
     candidates
         For a method that chooses between tests: each one's `padj`.
-    alone
+    by_attribute
         Computes, for each attribute, `called_from` if it stood in place of the combination.
     """
 
@@ -87,4 +87,4 @@ class Discovery:
     test: PlainTest | None = None
     centring: float = 0.0
     candidates: dict[str, Floats] = field(default_factory=dict)
-    alone: Callable[[], dict[str, Floats]] = dict
+    by_attribute: Callable[[], dict[str, Floats]] = dict

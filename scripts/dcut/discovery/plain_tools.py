@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.attributes.native import deseq2
 from dcut.attributes.plain import PlainTest, tool_test
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import ToolFit
 from dcut.discovery.pvalues import benjamini_hochberg, t_test, threshold_test
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 TOOLS = ("DESeq2", "voom", "limma")
 

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 from scipy.special import log_ndtr
 
-from dcut.arrays import Floats, Singles
 from dcut.discovery.pvalues import SMALLEST
 from dcut.discovery.tails import levels, tail_counts
+from dcut.runtime.arrays import Floats, Singles
 
 DIGITS = 11
 

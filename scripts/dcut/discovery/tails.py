@@ -6,8 +6,8 @@ Counting levels needs no sorting, so the time is linear in the number of scores.
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints, Singles
-from dcut.jit import inlined, kernel
+from dcut.runtime.arrays import Floats, Ints, Singles
+from dcut.runtime.jit import inlined, kernel
 
 OCTAVES = 16  # sizes from 2^-8 to 2^8 are told apart; scores are on a z-like scale
 BLOCK = 2048  # scores at a time, so that they stay in the cache

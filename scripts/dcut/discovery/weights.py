@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dcut.arrays import Floats
+from dcut.runtime.arrays import Floats
 
 
 def weight_grid(attributes: int, resolution: int) -> Floats:

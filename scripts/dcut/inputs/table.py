@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from dcut.arrays import Bools, Floats, Ints
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 Texts = NDArray[np.object_]
 

@@ -10,7 +10,6 @@ import numpy as np
 from dcut.errors import InputError
 from dcut.inputs.names import columns_named, folded, listing
 from dcut.inputs.sheet import Selection, Sheet
-from dcut.method_registry import METHODS
 from dcut.options import Options
 from dcut.preparation.contrast import Contrast
 from dcut.preparation.model_checks import model_notes, refuse_untestable
@@ -24,6 +23,7 @@ from dcut.preparation.terms import (
     level_named,
     refuse_respellings,
 )
+from dcut.registry.methods import METHODS
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Ints
 from dcut.design import Design
 from dcut.inputs.names import listing
 from dcut.preparation.terms import Term
+from dcut.runtime.arrays import Ints
 
 
 class Contrast(NamedTuple):

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.errors import InputError
 from dcut.inputs.names import listing
 from dcut.inputs.table import Table
@@ -12,6 +11,7 @@ from dcut.options import Options
 from dcut.preparation.effects import is_linear
 from dcut.preparation.loading import without_offsets
 from dcut.preparation.normalization import equal_totals, median_of_ratios, median_offsets
+from dcut.runtime.arrays import Floats
 
 FEW = 10
 

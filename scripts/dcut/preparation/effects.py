@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.design import Design
 from dcut.inputs.checks.scale import are_linear
+from dcut.runtime.arrays import Floats, Ints
 
 PRIOR_COUNT = 0.5
 

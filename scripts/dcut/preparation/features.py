@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Bools, Floats, Ints
 from dcut.attributes.native.tmm import tmm_library_sizes
 from dcut.design import Design
 from dcut.errors import InputError
@@ -16,6 +15,7 @@ from dcut.preparation import filters
 from dcut.preparation.effects import observed_means
 from dcut.preparation.loading import log_offsets
 from dcut.preparation.normalization import equal_totals, standard_factors
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 
 class EmptySampleError(InputError):

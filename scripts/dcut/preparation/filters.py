@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
+from dcut.runtime.arrays import Bools, Floats
 
 MIN_COUNT = 5  # edgeR's default of 10 drops changed genes that larger designs can detect
 MIN_TOTAL = 15

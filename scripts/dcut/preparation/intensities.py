@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.errors import InputError
 from dcut.inputs.checks import scale
 from dcut.inputs.table import Table
 from dcut.options import Normalization, Options
 from dcut.preparation.loading import are_shifted, log_offsets, without_offsets
+from dcut.runtime.arrays import Floats
 
 
 def on_tested_scale(table: Table, options: Options) -> tuple[Table, bool]:

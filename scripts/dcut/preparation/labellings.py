@@ -7,8 +7,8 @@ from math import comb, prod
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
 from dcut.design import Design, Labelling
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 TRIES = 20  # per wanted labelling, where many may turn out to test the same thing
 

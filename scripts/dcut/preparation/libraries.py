@@ -7,12 +7,12 @@ from collections import defaultdict
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
 from dcut.errors import InputError
 from dcut.inputs.names import listing
 from dcut.inputs.table import Table, Texts
 from dcut.options import Options
 from dcut.preparation.similarity import distances
+from dcut.runtime.arrays import Bools, Floats
 
 FEWEST_DISTINCT = 10  # columns with fewer different values can be equal by chance
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.preparation.effects import observed_means
+from dcut.runtime.arrays import Floats
 
 FEWEST_FEATURES = 50  # a smaller panel may well change as a whole
 LEAST_SHIFT = 0.1  # log2; normalised tables differ by less

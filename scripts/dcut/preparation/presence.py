@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.inputs.names import listing
 from dcut.inputs.table import Texts
 from dcut.preparation.contrast import Contrast
+from dcut.runtime.arrays import Floats
 
 ONLY_IN = "detected_only_in"
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
 from dcut.design import Design
 from dcut.preparation.effects import mean_difference
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 
 def principal_components(values: Floats) -> tuple[Floats, Floats]:

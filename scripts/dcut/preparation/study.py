@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Floats, Ints
-from dcut.attribute_registry import ATTRIBUTES
 from dcut.attributes import RESERVED
 from dcut.attributes.custom import name_of
 from dcut.errors import InputError
@@ -24,6 +22,8 @@ from dcut.preparation.intensities import normalize, on_tested_scale
 from dcut.preparation.libraries import check_libraries
 from dcut.preparation.presence import ONLY_IN, detected_only_in, presence_notes
 from dcut.preparation.survey import Survey, find_suspects, suspect_notes
+from dcut.registry.attributes import ATTRIBUTES
+from dcut.runtime.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,10 +1,10 @@
 """Which methods and attributes take which designs."""
 
-from dcut.attribute_registry import attribute_of
 from dcut.attributes import named_attributes
 from dcut.errors import InputError
-from dcut.method_registry import METHODS
 from dcut.options import Options
+from dcut.registry.attributes import attribute_of
+from dcut.registry.methods import METHODS
 
 
 def refuse_unsupported(options: Options, blocks: int) -> None:

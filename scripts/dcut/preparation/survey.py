@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.experiment import Experiment
 from dcut.inputs.names import listing
 from dcut.preparation import suspects
+from dcut.runtime.arrays import Floats, Ints
 
 PRIOR_COUNT = 5  # keeps the noise of low counts from passing for differences between samples
 VARIABLE_FEATURES = 1000

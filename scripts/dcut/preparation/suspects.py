@@ -5,8 +5,8 @@ The thresholds were set on real cohorts; docs/outputs.md says what they find and
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
 from dcut.preparation.similarity import distances, without_blocks
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 FEWEST_FEATURES = 50  # with fewer, distances are mostly chance
 SHALLOW = 1 / 5

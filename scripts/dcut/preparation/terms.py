@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.errors import InputError
 from dcut.inputs.names import listing, loosely
 from dcut.inputs.numerals import MISSING, NUMBER_LIKE, ONE_GROUP, NumberStyle, number_style
 from dcut.inputs.sheet import Sheet
+from dcut.runtime.arrays import Floats
 
 LEVELS_SHOWN = 20
 UNKNOWN = MISSING - {"None"}  # which is a level of many a factor

@@ -7,11 +7,11 @@ from typing import Any
 
 from dcut.diagnostics.overlap import Overlap
 from dcut.diagnostics.whole_study import WholeStudy
-from dcut.outputs import JOINT_TABLES
 from dcut.report.page import Picture, page_parts
 from dcut.report.plots import draw, sample_plots
 from dcut.report.plots.canvas import styled
 from dcut.report.wording import other_notes, templates, without_paths
+from dcut.saving.outputs import JOINT_TABLES
 
 SETS_SHOWN = 20
 

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats, Ints
 from dcut.diagnostics.findings import Findings
 from dcut.report.packing import packed, packed_numbers
 from dcut.report.plots.samples import group_colours
 from dcut.report.wording import DIFFERENCES, cell
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 UNCALLED_ROWS = 80_000  # at most; every gene of an annotation fits
 ANNOTATION_COLUMNS = 4

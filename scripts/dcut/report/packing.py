@@ -6,7 +6,7 @@ import json
 
 import numpy as np
 
-from dcut.arrays import Floats
+from dcut.runtime.arrays import Floats
 
 
 def packed(content: object) -> str:

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.diagnostics.findings import SMALL_PVALUE, Findings
-from dcut.outputs import COVARIATE_FIGURES
 from dcut.preparation.filters import MIN_COUNT
+from dcut.registry.attributes import R_ATTRIBUTES
 from dcut.report.citations import Bibliography
 from dcut.report.listing import ANNOTATION_COLUMNS, list_features
 from dcut.report.packing import packed
@@ -21,6 +20,7 @@ from dcut.report.plots import contrast_plots, draw
 from dcut.report.plots.canvas import Plot, styled
 from dcut.report.plots.printing import save_pdfs
 from dcut.report.wording import other_notes, templates, without_paths
+from dcut.saving.outputs import COVARIATE_FIGURES
 
 LARGEST_PAGE = 9_900_000
 PROSE = 90_000  # bytes for the templates; the samples' ids are counted apart

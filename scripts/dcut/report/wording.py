@@ -11,8 +11,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from dcut.options import FILE_OPTIONS
-from dcut.outputs import SIGNATURE
 from dcut.preparation.survey import suspect_notes
+from dcut.saving.outputs import SIGNATURE
 
 CODE = re.compile(r"(?<!\w)`([\w :.=-]+)`(?!\w)")
 DIFFERENCES = {

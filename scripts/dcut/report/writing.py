@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from dcut import workbook
 from dcut.diagnostics.findings import Findings
-from dcut.outputs import CONTRAST_FILES, FIGURE_FOLDER
-from dcut.ownership import replacing
-from dcut.table_text import write_text
+from dcut.saving import workbook
+from dcut.saving.outputs import CONTRAST_FILES, FIGURE_FOLDER
+from dcut.saving.ownership import replacing
+from dcut.saving.table_text import write_text
 
 if TYPE_CHECKING:
     from dcut.report.page import Picture

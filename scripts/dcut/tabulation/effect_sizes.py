@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.attributes.plain import PlainTest, plain_test
 from dcut.attributes.shrinkage import shrunk_effects
 from dcut.attributes.tool_fit import ToolFits, fit_tool
 from dcut.experiment import Experiment
 from dcut.preparation.effects import PRIOR_COUNT
 from dcut.preparation.study import Study
+from dcut.runtime.arrays import Floats
 
 
 def effect_sizes(study: Study, test: PlainTest | None, fits: ToolFits) -> dict[str, Floats]:

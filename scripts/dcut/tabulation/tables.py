@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Floats
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import ToolFits
 from dcut.discovery.outcome import Discovery
@@ -14,8 +13,9 @@ from dcut.discovery.plain_tools import plain_tools
 from dcut.options import Options
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study
+from dcut.runtime.arrays import Floats
+from dcut.runtime.versions import python_versions
 from dcut.tabulation.effect_sizes import effect_sizes
-from dcut.versions import python_versions
 
 FORMAT_VERSION = 3
 """Raised when a key of the summary or a column of the table is removed or changes its meaning."""

@@ -10,7 +10,7 @@ from dcut.attributes import compute_attributes, tool_versions
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import fit_tool
 from dcut.options import Options
-from dcut.versions import python_versions
+from dcut.runtime.versions import python_versions
 from dcut.workflow.store import load, save
 
 

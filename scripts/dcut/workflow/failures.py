@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from dcut.errors import InputError
-from dcut.outputs import WORK
+from dcut.saving.outputs import WORK
 from dcut.workflow.job import FAILED, REFUSED
 
 MOST_LINES = 12

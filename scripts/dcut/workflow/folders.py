@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from dcut.errors import InputError
-from dcut.outputs import CONTRAST_FILES, FIGURE_FOLDER, INDEX, SIGNATURE, STUDY_FILES, WORK
-from dcut.ownership import kept_files, move_own, read_checksums, remove_own, sha256
+from dcut.saving.outputs import CONTRAST_FILES, FIGURE_FOLDER, INDEX, SIGNATURE, STUDY_FILES, WORK
+from dcut.saving.ownership import kept_files, move_own, read_checksums, remove_own, sha256
 
 PREVIOUS = "previous"
 INDEXED = ".indexed"

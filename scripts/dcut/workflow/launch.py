@@ -17,8 +17,8 @@ from typing import Any
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded
 from dcut.inputs.reuse import tables_read_once
-from dcut.outputs import WORK, staged
-from dcut.ownership import kept_note
+from dcut.saving.outputs import WORK, staged
+from dcut.saving.ownership import kept_note
 from dcut.workflow.arguments import Arguments
 from dcut.workflow.config import read_contrasts, read_settings
 from dcut.workflow.failures import RunError, failure, last_words

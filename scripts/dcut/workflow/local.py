@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from dcut.outputs import WORK
+from dcut.saving.outputs import WORK
 from dcut.validation import is_custom
 from dcut.workflow.folders import set_aside
 from dcut.workflow.job import collect_garbage_seldom, logged

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from dcut.errors import InputError
 from dcut.options import Options
-from dcut.outputs import STUDY_FILES
-from dcut.ownership import is_own
+from dcut.saving.outputs import STUDY_FILES
+from dcut.saving.ownership import is_own
 from dcut.workflow.folders import PREVIOUS
 
 NAME = r"\w[\w.+-]*"

@@ -17,12 +17,12 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
 from dcut.options import FILE_OPTIONS, Options, available_cores
-from dcut.outputs import INDEX, JOINT_TABLES, RESULTS, WORK
-from dcut.ownership import is_own, read_checksums
+from dcut.registry.attributes import R_ATTRIBUTES
+from dcut.saving.outputs import INDEX, JOINT_TABLES, RESULTS, WORK
+from dcut.saving.ownership import is_own, read_checksums
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
 from dcut.workflow.chunks import chunk_names, finished_jobs, r_jobs

@@ -3,8 +3,8 @@
 from math import ceil
 from typing import NamedTuple
 
-from dcut.attribute_registry import R_ATTRIBUTES, attribute_of
 from dcut.options import Options
+from dcut.registry.attributes import R_ATTRIBUTES, attribute_of
 from dcut.validation import is_custom
 from dcut.workflow.shape import Shape
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
-from dcut.attribute_registry import ATTRIBUTES
 from dcut.options import COLUMNS_OPTIONS, Options
+from dcut.registry.attributes import ATTRIBUTES
 from dcut.validation import alternatives
 from dcut.workflow.config import TEXT_OPTIONS, BenchmarkSettings, Settings
 from dcut.workflow.naming import LONGEST_NAME

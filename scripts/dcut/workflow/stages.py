@@ -9,8 +9,8 @@ from typing import Any
 
 from dcut.diagnostics.findings import Findings, annotation_of
 from dcut.options import Options
-from dcut.outputs import INDEX, JOINT_TABLES, STUDY_FILES, staged
-from dcut.ownership import replacing
+from dcut.saving.outputs import INDEX, JOINT_TABLES, STUDY_FILES, staged
+from dcut.saving.ownership import replacing
 from dcut.workflow.folders import remove_superseded, remove_superseded_index
 from dcut.workflow.store import load, save
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import BuiltinFunctionType, FunctionType
 from typing import Any, BinaryIO
 
-from dcut.outputs import staged
+from dcut.saving.outputs import staged
 
 OUR_MODULE = re.compile(r"dcut(\.[a-z]\w*)+")
 MAKERS = {

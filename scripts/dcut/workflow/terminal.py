@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dcut.outputs import INDEX, JOINT_TABLES
+from dcut.saving.outputs import INDEX, JOINT_TABLES
 
 MOST_NOTES = 12
 """With the lines of two contrasts, that makes under 20. The reports have them all."""

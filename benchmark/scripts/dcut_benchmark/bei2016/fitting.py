@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Floats, Ints
 from dcut.preparation.normalization import median_of_ratios
+from dcut.runtime.arrays import Floats, Ints
 
 from dcut_benchmark.bei2016.mixtures import fit_mixtures
 from dcut_benchmark.bei2016.models import Models

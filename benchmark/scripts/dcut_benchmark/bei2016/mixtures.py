@@ -1,8 +1,8 @@
 """One Gaussian mixture per gene, with the number of components that BIC prefers."""
 
 import numpy as np
-from dcut.arrays import Floats
-from dcut.jit import kernel
+from dcut.runtime.arrays import Floats
+from dcut.runtime.jit import kernel
 
 MOST_COMPONENTS = 3
 ITERATIONS = 200

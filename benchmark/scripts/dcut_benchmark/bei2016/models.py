@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from dcut.arrays import Bools, Floats, Ints
+from dcut.runtime.arrays import Bools, Floats, Ints
 from scipy.special import betainc, ndtr, ndtri
 
 from dcut_benchmark.bei2016.records import Arrays

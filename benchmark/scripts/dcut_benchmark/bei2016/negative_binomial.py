@@ -1,9 +1,9 @@
 """One negative binomial per gene, as DESeq2 fits it to a single group with equal size factors."""
 
 import numpy as np
-from dcut.arrays import Floats
 from dcut.attributes.native.nb_prior import dispersion_trend, prior_variance
 from dcut.attributes.native.quantiles import mad
+from dcut.runtime.arrays import Floats
 from scipy.special import digamma
 
 LOG_BOUNDS = np.log([1e-8, 60.0])

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Floats, Ints
 from dcut.errors import InputError
+from dcut.runtime.arrays import Floats, Ints
 
 from dcut_benchmark.bei2016.models import Models
 from dcut_benchmark.bei2016.seqc import Pool, choose_lanes

@@ -1,8 +1,8 @@
 """A reimplementation of RUVg (Risso, Ngai, Speed & Dudoit 2014)."""
 
 import numpy as np
-from dcut.arrays import Bools, Floats
 from dcut.errors import InputError
+from dcut.runtime.arrays import Bools, Floats
 
 SMALLEST_SINGULAR_VALUE = 1e-8
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Bools, Floats, Ints
 from dcut.errors import InputError
+from dcut.runtime.arrays import Bools, Floats, Ints
 from scipy.stats import kstest
 
 from dcut_benchmark.bei2016.records import Arrays

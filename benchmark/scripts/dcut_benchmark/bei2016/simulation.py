@@ -1,8 +1,8 @@
 """The paper's simulation: independent genes, each from the model that fits a real gene better."""
 
 import numpy as np
-from dcut.arrays import Floats, Ints
 from dcut.errors import InputError
+from dcut.runtime.arrays import Floats, Ints
 
 from dcut_benchmark.bei2016.models import Models
 from dcut_benchmark.bei2016.settings import Setting

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Floats, Ints
 from dcut.attributes.plain import PlainTest, centre, plain_test, shifted, tool_test
 from dcut.attributes.r.session import r_function, statistics_of
 from dcut.attributes.shrinkage import shrunk_effects
@@ -12,6 +11,7 @@ from dcut.attributes.tool_fit import fit_tool
 from dcut.design import Design
 from dcut.experiment import Experiment
 from dcut.preparation.features import build_experiment
+from dcut.runtime.arrays import Floats, Ints
 from dcut.validation import parse_options
 
 from dcut_benchmark.designs.runs import generator

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Floats, Ints
 from dcut.attributes import compute_attributes
 from dcut.attributes.plain import tool_test
 from dcut.attributes.tool_fit import fit_tool
 from dcut.discovery import load_method
 from dcut.discovery.pvalues import benjamini_hochberg, threshold_test
 from dcut.preparation.features import build_experiment
+from dcut.runtime.arrays import Floats, Ints
 from dcut.validation import parse_options
 
 from dcut_benchmark.designs.scenarios import Draw, draw

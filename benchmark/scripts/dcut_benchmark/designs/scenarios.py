@@ -16,9 +16,9 @@ import re
 from typing import Any, NamedTuple
 
 import numpy as np
-from dcut.arrays import Floats, Ints
 from dcut.design import Design
 from dcut.preparation.normalization import median_of_ratios
+from dcut.runtime.arrays import Floats, Ints
 
 from dcut_benchmark.fdr.contrasts import Contrast
 from dcut_benchmark.fdr.thinning import thinned

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Floats
+from dcut.runtime.arrays import Floats
 
 MAX_FEATURES = 6000
 CONTINUOUS = ("singh2002", "meth_gse38873")

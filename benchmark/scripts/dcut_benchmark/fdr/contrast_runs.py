@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Floats, Ints
 from dcut.preparation.normalization import standard_factors
+from dcut.runtime.arrays import Floats, Ints
 
 from dcut_benchmark.fdr.contrasts import draw_from_contrast, load_contrast
 from dcut_benchmark.fdr.own_methods import BASELINE, own_calls

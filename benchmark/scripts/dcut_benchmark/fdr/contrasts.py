@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Bools, Floats, Ints
 from dcut.preparation.normalization import median_of_ratios
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 from dcut_benchmark.fdr.cohorts import read_dataset, some_features
 from dcut_benchmark.fdr.plan import PAIRS

@@ -1,9 +1,9 @@
 """The default method, its parts, and the plain tests, all from one set of attributes."""
 
 import numpy as np
-from dcut.arrays import Floats
 from dcut.attributes.plain import tool_test
 from dcut.discovery.pvalues import benjamini_hochberg, t_test, unchanged_share
+from dcut.runtime.arrays import Floats
 
 from dcut_benchmark.fdr.thinning import Trial
 from dcut_benchmark.methods import Analysis

@@ -1,6 +1,6 @@
 """The standard tools, called through rpy2. On continuous data, `voom` is plain limma."""
 
-from dcut.arrays import Floats
+from dcut.runtime.arrays import Floats
 
 from dcut_benchmark.fdr.thinning import Trial
 from dcut_benchmark.rivals.bridge import call_tool, require_packages

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Bools, Floats, Ints
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 from dcut_benchmark.fdr.cohorts import Cohort
 

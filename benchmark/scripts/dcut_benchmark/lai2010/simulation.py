@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from dcut.arrays import Bools, Floats, Ints
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 TRANSCRIPT_TAGS = 85_000
 RARE_TAGS = 4_200_000

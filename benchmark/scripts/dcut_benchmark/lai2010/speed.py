@@ -14,7 +14,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Bools, Floats
 from dcut.attributes.lai import base_statistic
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import distinct_profiles
@@ -24,6 +23,7 @@ from dcut.interface import analyze
 from dcut.options import Options
 from dcut.preparation.normalization import equal_totals
 from dcut.preparation.study import load_study
+from dcut.runtime.arrays import Bools, Floats
 
 from dcut_benchmark.lai2010.simulation import simulate_libraries
 

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from dcut.arrays import Floats, Singles
 from dcut.attributes import attribute_table
 from dcut.discovery import lai2010
 from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.preparation.filters import wide_range
 from dcut.preparation.study import load_study
+from dcut.runtime.arrays import Floats, Singles
 from scipy.stats import shapiro
 
 from dcut_benchmark.lai2010.files import REFERENCE

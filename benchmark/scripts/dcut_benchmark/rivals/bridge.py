@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dcut.arrays import Floats
 from dcut.attributes.r.session import r_function, statistics_of
 from dcut.errors import InputError
+from dcut.runtime.arrays import Floats
 
 from dcut_benchmark.rivals.errors import RivalFailedError, RivalUnavailableError
 

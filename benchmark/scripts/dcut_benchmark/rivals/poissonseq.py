@@ -5,9 +5,9 @@ of the authors' program. Unlike it, this never draws a labelling twice.
 """
 
 import numpy as np
-from dcut.arrays import Bools, Floats
 from dcut.design import Design
 from dcut.preparation.labellings import draw_labellings
+from dcut.runtime.arrays import Bools, Floats
 from scipy import interpolate, optimize
 
 from dcut_benchmark.rivals.errors import RivalFailedError

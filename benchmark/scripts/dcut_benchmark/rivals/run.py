@@ -3,8 +3,8 @@
 from importlib import import_module
 
 import numpy as np
-from dcut.arrays import Bools, Floats
 from dcut.errors import InputError
+from dcut.runtime.arrays import Bools, Floats
 
 from dcut_benchmark.rivals.bridge import call_tool, require_packages
 from dcut_benchmark.rivals.errors import RivalFailedError, RivalUnavailableError

@@ -1,9 +1,9 @@
 """A reimplementation of the two-stage Poisson model, TSPM (Auer & Doerge 2011)."""
 
 import numpy as np
-from dcut.arrays import Bools, Floats
 from dcut.attributes.native.tmm import tmm_library_sizes
 from dcut.discovery.pvalues import benjamini_hochberg
+from dcut.runtime.arrays import Bools, Floats
 from scipy import special, stats
 
 BAND_ERROR = 0.05

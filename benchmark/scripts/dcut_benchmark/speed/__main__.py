@@ -18,8 +18,8 @@ from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
-from dcut.attribute_registry import R_ATTRIBUTES
-from dcut.method_registry import METHODS
+from dcut.registry.attributes import R_ATTRIBUTES
+from dcut.registry.methods import METHODS
 
 from dcut_benchmark import HOME
 from dcut_benchmark.speed.data import Shape, Study

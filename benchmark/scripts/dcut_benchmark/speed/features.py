@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import dcut
 import numpy as np
 import pandas as pd
-from dcut.workbook import write_workbook
+from dcut.saving.workbook import write_workbook
 
 Action = Callable[[], Any]
 CELLS_PER_SAMPLE = 100

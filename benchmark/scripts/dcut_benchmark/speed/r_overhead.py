@@ -17,11 +17,11 @@ from pathlib import Path
 from typing import Any
 
 from dcut.analysis import prepare
-from dcut.arrays import Bools
-from dcut.attribute_registry import R_ATTRIBUTES
 from dcut.attributes import statistic_rows
 from dcut.attributes.r.session import r_function
 from dcut.experiment import Experiment
+from dcut.registry.attributes import R_ATTRIBUTES
+from dcut.runtime.arrays import Bools
 from dcut.validation import parse_options
 
 TARGET = 1.25

@@ -7,13 +7,13 @@ from importlib import import_module
 import numpy as np
 from scipy.stats import rankdata
 
-from dcut.arrays import Floats
 from dcut.attributes.lai.adjustment import adjust
 from dcut.attributes.lai.profiles import Profiles, distinct_profiles
 from dcut.attributes.table import Statistic
 from dcut.design import Labelling
 from dcut.experiment import Experiment
 from dcut.options import Options
+from dcut.runtime.arrays import Floats
 
 logger = logging.getLogger(__name__)
 

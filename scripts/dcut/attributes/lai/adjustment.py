@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.lai.layout import EXACT, Detail, arrange
 from dcut.attributes.lai.lowess import extended_curves
 from dcut.attributes.lai.profiles import Profiles
-from dcut.threads import thread_map
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.threads import thread_map
 
 FEW_PROFILES = 300
 COMMON_COPIES = 100

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.lai.lowess import Layout, Points, Reals
-from dcut.jit import kernel
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import kernel
 
 DELTA = 0.01
 """Anchors lie up to this share of the range of x apart: the default of R's `lowess`."""

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dcut.arrays import Floats, Ints
-from dcut.jit import kernel
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import kernel
 
 ROBUSTNESS_ITERATIONS = 3
 Reals = NDArray[np.floating[Any]]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.design import Design, Labelling
-from dcut.jit import kernel
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import kernel
 
 RESOLUTION_BITS = 42
 """|r| is rounded to multiples of 2⁻⁴², so that correlations which are equal in theory are tied."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.attributes.native.design import antisymmetric, cells
 from dcut.attributes.native.nb_dispersion import SMALLEST_DISPERSION, posterior_modes
 from dcut.attributes.native.nb_means import glm_fit, linear_fit
@@ -15,6 +14,7 @@ from dcut.attributes.scales import deseq2_counts
 from dcut.attributes.table import Statistic
 from dcut.design import Design, Labelling
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 OUTLIER_SDS = 2
 

@@ -8,12 +8,12 @@ one block: cell 2k + 1 is block k's treatment group. In any other design each sa
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.native.general import General, general_fit, general_layout
 from dcut.attributes.native.simd import WIDTH, Pack, Packs, packs, spread
 from dcut.attributes.table import Statistic
 from dcut.design import Design, Labelling
-from dcut.jit import inlined, kernel
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import inlined, kernel
 
 
 def antisymmetric(statistic: Statistic) -> Statistic:

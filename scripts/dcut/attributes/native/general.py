@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.native.simd import WIDTH, Pack, Packs, packs, spread
 from dcut.design import Design, Labelling
-from dcut.jit import inlined
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import inlined
 
 AT_ONCE = 4  # sums in one pass over the samples; `_dots` is written out for this many
 

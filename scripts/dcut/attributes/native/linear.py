@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.attributes.native.design import least_squares
 from dcut.attributes.native.moderation import moderate
 from dcut.attributes.native.simd import to_packs
 from dcut.attributes.tool_fit import ToolFit
 from dcut.design import Design, Labelling
+from dcut.runtime.arrays import Floats
 
 ROUNDING = 1e-26  # a variance this far below the squared effect is a rounding error of 0
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.native.quantiles import median
 from dcut.attributes.native.simd import WIDTH, packs, spread, to_lanes, where
 from dcut.attributes.native.special import lane_sums
-from dcut.jit import kernel
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import kernel
 
 ROBUSTNESS_ITERATIONS = 3
 KNOT_SPACING = 0.01  # of the range of x

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import digamma, zeta
 
-from dcut.arrays import Floats
 from dcut.attributes.native.quantiles import median
+from dcut.runtime.arrays import Floats
 
 VARIANCE_FLOOR = 1e-5  # times the median, as in limma, so that a variance of 0 has a logarithm
 

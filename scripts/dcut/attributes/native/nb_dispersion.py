@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.native.general import General, weighted_leverage
 from dcut.attributes.native.simd import (
     Pack,
@@ -15,7 +14,8 @@ from dcut.attributes.native.simd import (
     where,
 )
 from dcut.attributes.native.special import exp, log, log_near_one, stirling_slope
-from dcut.jit import inlined, kernel
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import inlined, kernel
 
 SMALLEST_DISPERSION = 1e-8  # DESeq2's `minDisp`
 TOLERANCE = 0.01  # of a last step in log α; the error that it leaves is far smaller

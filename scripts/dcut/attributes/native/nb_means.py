@@ -5,12 +5,12 @@ Counts are in the samples' order, and means in that of the cells.
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.native.design import weighted_fit
 from dcut.attributes.native.general import General
 from dcut.attributes.native.simd import WIDTH, any_lane, maximum, packs, spread, sqrt, where
 from dcut.attributes.native.special import exp, log
-from dcut.jit import kernel
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import kernel
 
 MEAN_FLOOR = 0.5  # DESeq2's `minmu`: keeps the estimates finite when a whole group has no reads
 TOLERANCE = 0.01  # of a last step in any log mean; the error that it leaves is about its square

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 from scipy.special import gammainc
 
-from dcut.arrays import Floats
 from dcut.attributes.native.moderation import trigamma
 from dcut.attributes.native.nb_dispersion import SMALLEST_DISPERSION
-from dcut.jit import summing_kernel
+from dcut.runtime.arrays import Floats
+from dcut.runtime.jit import summing_kernel
 
 logger = logging.getLogger(__name__)
 

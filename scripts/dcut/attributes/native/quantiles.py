@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dcut.arrays import Floats
+from dcut.runtime.arrays import Floats
 
 MAD_TO_SD = 1.4826
 

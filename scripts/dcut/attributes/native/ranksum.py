@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.scales import rank_values, rank_weights
 from dcut.attributes.table import Statistic
 from dcut.design import Labelling
 from dcut.experiment import Experiment
-from dcut.jit import kernel
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import kernel
 
 
 def prepare(experiment: Experiment) -> Statistic:

@@ -7,13 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
 from dcut.attributes.native.design import antisymmetric
 from dcut.attributes.native.linear import linear_model, ratio
 from dcut.attributes.scales import sam_values
 from dcut.attributes.table import Statistic
 from dcut.design import Design, Labelling
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Bools, Floats
 
 CANDIDATES = np.arange(21) * 0.05
 WINDOWS = np.arange(101) * 0.01

@@ -19,8 +19,8 @@ from numba import types
 from numba.extending import intrinsic, lower_builtin, lower_cast, models, register_model
 from numba.extending import type_callable as type_rule
 
-from dcut.arrays import Floats
-from dcut.jit import inlined
+from dcut.runtime.arrays import Floats
+from dcut.runtime.jit import inlined
 
 WIDTH = 16
 Pack: TypeAlias = Any

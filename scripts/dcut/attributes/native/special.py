@@ -7,7 +7,6 @@ import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 from scipy.special import digamma
 
-from dcut.arrays import Floats
 from dcut.attributes.native.simd import (
     Pack,
     exponent,
@@ -19,7 +18,8 @@ from dcut.attributes.native.simd import (
     spread,
     where,
 )
-from dcut.jit import inlined
+from dcut.runtime.arrays import Floats
+from dcut.runtime.jit import inlined
 
 LOG_2 = float(np.log(2))
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.attributes.native.design import antisymmetric
 from dcut.attributes.native.linear import linear_model, ratio
 from dcut.attributes.table import Statistic
 from dcut.design import Labelling
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 
 def prepare(experiment: Experiment) -> Statistic:

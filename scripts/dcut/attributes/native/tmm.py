@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
-from dcut.jit import kernel
+from dcut.runtime.arrays import Bools, Floats
+from dcut.runtime.jit import kernel
 
 RATIO_TRIM = 0.3
 ABUNDANCE_TRIM = 0.05

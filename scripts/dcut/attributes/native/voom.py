@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from dcut.arrays import Floats, Ints
 from dcut.attributes.native.design import (
     antisymmetric,
     cells,
@@ -19,7 +18,8 @@ from dcut.attributes.table import Statistic
 from dcut.attributes.tool_fit import ToolFit
 from dcut.design import Labelling
 from dcut.experiment import Experiment
-from dcut.jit import kernel
+from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.jit import kernel
 
 SPAN = 0.5
 BUCKETS = 4096

@@ -1,12 +1,12 @@
 """DESeq2's Wald statistic."""
 
-from dcut.arrays import Floats
 from dcut.attributes.r.session import design_matrix, r_function, statistics_of
 from dcut.attributes.scales import deseq2_counts
 from dcut.attributes.table import Statistic
 from dcut.design import Labelling
 from dcut.errors import InputError
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 LARGEST_INTEGER = 2**31 - 1
 

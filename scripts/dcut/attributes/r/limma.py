@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from dcut.arrays import Floats
 from dcut.attributes.r.session import design_matrix, r_function, statistics_of, to_r
 from dcut.attributes.scales import limma_values
 from dcut.attributes.table import Statistic
 from dcut.attributes.tool_fit import ToolFit
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 # Later versions of limma have a second estimator of the prior; `legacy` asks for Smyth's (2004).
 MODERATED_FIT = """

@@ -1,8 +1,8 @@
 """samr's two-class statistics with s0 held fixed."""
 
-from dcut.arrays import Bools, Floats
 from dcut.attributes.r.session import r_function, statistics_of, to_r
 from dcut.attributes.table import Statistic
+from dcut.runtime.arrays import Bools, Floats
 
 # samr() has no way to take given labellings, and would spend its time on permutations of its own,
 # so these call its score functions. Like samr(), they search for s0 only from 500 features up.

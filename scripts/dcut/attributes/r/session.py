@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from dcut.arrays import Floats
 from dcut.design import Design, Labelling
 from dcut.errors import InputError
+from dcut.runtime.arrays import Floats
 
 logger = logging.getLogger(__name__)
 

@@ -1,6 +1,5 @@
 """limma's moderated t with voom's precision weights."""
 
-from dcut.arrays import Floats
 from dcut.attributes.r.limma import moderated_fit, moderated_t
 from dcut.attributes.r.session import design_matrix, r_function, statistics_of, to_r
 from dcut.attributes.scales import fixed_library_sizes, voom_counts
@@ -8,6 +7,7 @@ from dcut.attributes.table import Statistic
 from dcut.attributes.tool_fit import ToolFit
 from dcut.design import Labelling
 from dcut.experiment import Experiment
+from dcut.runtime.arrays import Floats
 
 TMM = """
 function(counts) colSums(counts) * edgeR::calcNormFactors(counts, method = "TMM")

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Floats
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.checks.features import named_features, refuse_repeats, with_unique_ids
@@ -17,6 +16,7 @@ from dcut.inputs.names import SUMMARY_ROW, listing
 from dcut.inputs.parsing.sample_files import SEQUENCE
 from dcut.inputs.table import Table, Texts
 from dcut.options import Options
+from dcut.runtime.arrays import Floats
 
 
 def joined_table(source: str, files: Iterable[Table], options: Options) -> Table:

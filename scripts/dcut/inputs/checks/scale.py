@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
+from dcut.runtime.arrays import Bools, Floats
 
 LARGE = 50  # above any measurement's log2
 ABOVE_PERCENT = 100

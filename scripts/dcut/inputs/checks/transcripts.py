@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Floats, Ints
 from dcut.errors import InputError
 from dcut.inputs.names import listing
 from dcut.inputs.parsing.gene_map import TRANSCRIPT_ID, genes_of
 from dcut.inputs.table import Table
 from dcut.options import Options
+from dcut.runtime.arrays import Floats, Ints
 
 IDS_SEEN = 100
 MOST_LOST = 0.5  # share of the reads that may lack a gene

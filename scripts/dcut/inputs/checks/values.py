@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from dcut.arrays import Bools, Floats
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.checks import scale
 from dcut.inputs.names import listing
 from dcut.inputs.table import Table
 from dcut.options import Options
+from dcut.runtime.arrays import Bools, Floats
 
 SAMPLES_SEEN = 200
 

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from dcut.arrays import Floats
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.decoding.h5ad import RAW, Contents
 from dcut.inputs.grid import texts
 from dcut.inputs.table import Table
 from dcut.options import Options
+from dcut.runtime.arrays import Floats
 
 SLICE_VALUES = 30_000_000
 

@@ -7,7 +7,6 @@ from unicodedata import normalize
 
 import numpy as np
 
-from dcut.arrays import Bools
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.decoding.delimited import headless_layout, is_comment, split
@@ -15,6 +14,7 @@ from dcut.inputs.decoding.files import Document, documents
 from dcut.inputs.names import are_row_numbers, listing
 from dcut.inputs.parsing.gene_map import VERSION
 from dcut.inputs.table import Table
+from dcut.runtime.arrays import Bools
 
 CONTROL = re.compile(
     r"(is[ ._]?)?(neg\w*[ ._])?(control|ctrl|spike.?in|housekeep(er|ing))s?( genes?)?\??"

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dcut.arrays import Bools, Floats
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.decoding.delimited import TOP_ROWS, Layout, batches, preview, table_layout
@@ -27,6 +26,7 @@ from dcut.inputs.names import (
 from dcut.inputs.numerals import NumberStyle, looks_numeric, number_style
 from dcut.inputs.sheet import Selection
 from dcut.inputs.table import Table
+from dcut.runtime.arrays import Bools, Floats
 
 
 def read_matrix(source: object, selection: Selection, counts: bool) -> Table:

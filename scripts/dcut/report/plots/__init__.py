@@ -5,9 +5,9 @@ from functools import partial
 
 from dcut.diagnostics.findings import Findings
 from dcut.diagnostics.sample_checks import SampleChecks
-from dcut.outputs import COVARIATE_FIGURES
 from dcut.report.plots import features, method, samples
 from dcut.report.plots.canvas import Plot
+from dcut.saving.outputs import COVARIATE_FIGURES
 
 Makers = dict[str, Callable[[], Plot]]
 

@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox
 
-from dcut.arrays import Floats
+from dcut.runtime.arrays import Floats
 
 UP, DOWN, UNCALLED, INK, WARNING = "#c8480f", "#1763a8", "#8d97a5", "#1c2430", "#d0021b"
 GROUPS = (

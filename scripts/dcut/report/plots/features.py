@@ -4,10 +4,10 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 
-from dcut.arrays import Floats, Ints
 from dcut.diagnostics.findings import Findings
 from dcut.report.plots import canvas
 from dcut.report.plots.canvas import Plot, dots, logarithmic, new_axes, told_apart, whole_numbers
+from dcut.runtime.arrays import Floats, Ints
 
 LABELLED = 12
 

@@ -6,14 +6,23 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 
-from dcut.arrays import Floats, Ints
 from dcut.diagnostics.findings import Findings
 from dcut.report.plots import canvas
 from dcut.report.plots.canvas import Plot, dots, new_axes, short, whole_numbers
 from dcut.report.plots.features import by_call, key, mean_axis
+from dcut.runtime.arrays import Floats, Ints
 
 ZOOM = 2.2  # how many times the reach of the cloud and the boundary the axes extend at most
-ALONE = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#8c6d31", "#7b52ab")
+LINES = (
+    "#e69f00",
+    "#56b4e9",
+    "#009e73",
+    "#cc79a7",
+    "#0072b2",
+    "#d55e00",
+    "#8c6d31",
+    "#7b52ab",
+)
 
 
 def boundary(findings: Findings) -> Plot:
@@ -56,12 +65,14 @@ def calls_by_fdr(findings: Findings) -> Plot:
     axes = plot.axes
     curves: list[tuple[str, Ints, dict[str, Any]]]
     curves = [("dcut", found.combined, {"color": canvas.INK, "linewidth": 3})]
-    parts = {f"dcut with {short(name, 14)} only": calls for name, calls in found.alone.items()}
+    parts = {
+        f"dcut with {short(name, 14)} only": calls for name, calls in found.by_attribute.items()
+    }
     if len(found.candidates) > 1:
         chosen = findings.summary["discovery"]["chosen"]
         curves[0] = f"dcut: {chosen} candidate", *curves[0][1:]
         parts = {f"{n} candidate, not used": y for n, y in found.candidates.items() if n != chosen}
-    for (name, calls), colour in zip(parts.items(), cycle(ALONE)):
+    for (name, calls), colour in zip(parts.items(), cycle(LINES)):
         curves.append((name, calls, {"color": colour, "linewidth": 1.3}))
     for (tool, calls), dashes in zip(found.plain_calls.items(), ("--", ":"), strict=False):
         style = {"color": "#5a6574", "linewidth": 1.2, "linestyle": dashes}

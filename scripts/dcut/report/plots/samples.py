@@ -10,11 +10,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from dcut.arrays import Bools, Floats, Ints
 from dcut.diagnostics.findings import Findings
 from dcut.diagnostics.sample_checks import Roster, SampleChecks
 from dcut.report.plots import canvas
 from dcut.report.plots.canvas import Plot, compact, dots, name_ticks, new_axes, short, told_apart
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 NAMED_SAMPLES = 32
 LABELLED_SAMPLES = 16

@@ -1,4 +1,4 @@
-"""Every method, with its defaults and limits. Snakemake imports this, so it does without NumPy."""
+"""Every method, with its defaults and limits."""
 
 from typing import Literal, NamedTuple
 

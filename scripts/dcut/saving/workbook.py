@@ -17,7 +17,7 @@ import pandas as pd
 import xlsxwriter
 from xlsxwriter.utility import xl_col_to_name
 
-from dcut.table_text import cell_columns, is_numeric
+from dcut.saving.table_text import cell_columns, is_numeric
 
 ROWS_PER_SHEET = 1_048_576 - 1  # Excel's limit, less the header
 LONGEST_CELL = 32_767

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
-from dcut.outputs import staged
+from dcut.saving.outputs import staged
 
 CHECKSUMS = ".dcut_checksums.json"
 KEPT = ".kept-"

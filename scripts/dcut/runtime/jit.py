@@ -26,7 +26,7 @@ R = TypeVar("R")
 
 logger = logging.getLogger(__name__)
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
 IMPORT = re.compile(rb"^from dcut\.([\w.]+) import ", re.MULTILINE)
 PLATFORM = numba.__version__, get_host_cpu_name(), get_host_cpu_features().flatten()
 

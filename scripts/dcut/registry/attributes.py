@@ -1,4 +1,4 @@
-"""Every built-in attribute, with its needs. Snakemake imports this, so it does without NumPy."""
+"""Every built-in attribute, with its needs."""
 
 from typing import Any, NamedTuple
 

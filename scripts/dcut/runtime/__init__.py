@@ -1,0 +1,1 @@
+"""What the statistics run on: array types, compiled kernels, threads, progress and versions."""
