@@ -1,5 +1,6 @@
 """LOWESS (Cleveland 1979) with R's conventions, for many y over the same x, extended to x = 1.
 
+Unlike voom's, this kernel fits a curve per feature, and so groups the points to share weights.
 A `Layout` holds all that depends on x alone. Its points may stand for several copies each, and lie
 in groups that share a tricube weight. With every point in a group of its own the result is exact.
 """
