@@ -59,7 +59,7 @@ properties:
     - boolean
     - 'null'
   reference:
-    description: Level of `condition` to compare against. Required.
+    description: Level of `condition` to compare against; required without `weights` or a slope.
     default: null
     type:
     - string
@@ -74,6 +74,26 @@ properties:
     - number
     - boolean
     - 'null'
+  weights:
+    description: A number for each level, summing to 0, in place of `reference` and `treatment`.
+    default: null
+    type:
+    - object
+    - array
+    - string
+    - 'null'
+    additionalProperties:
+      type:
+      - number
+      - string
+    pattern: '='
+  test:
+    description: '`slope` takes `condition` as a number, such as a dose or an age.'
+    default: difference
+    enum:
+    - difference
+    - slope
+    - null
   block:
     description: Columns of pairs or batches; labels are permuted within the one with most levels.
     default: null
@@ -102,6 +122,14 @@ properties:
       - string
       - number
       - boolean
+  subject:
+    description: Column of the individuals or cages that gave several samples, or `independent`.
+    default: null
+    type:
+    - string
+    - number
+    - boolean
+    - 'null'
   interaction:
     description: Column with two levels; tests whether the treatment's effect differs between them.
     default: null
@@ -376,10 +404,16 @@ properties:
           $ref: '#/properties/reference'
         treatment:
           $ref: '#/properties/treatment'
+        weights:
+          $ref: '#/properties/weights'
+        test:
+          $ref: '#/properties/test'
         block:
           $ref: '#/properties/block'
         covariates:
           $ref: '#/properties/covariates'
+        subject:
+          $ref: '#/properties/subject'
         interaction:
           $ref: '#/properties/interaction'
         interaction_reference:

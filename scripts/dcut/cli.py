@@ -21,7 +21,7 @@ example:
 Arguments after -- go to Snakemake, such as -- --use-conda or -- --profile slurm."""
 METAVARS = {
     **dict.fromkeys(("counts", "samples", *FILE_OPTIONS), "FILE"),
-    **dict.fromkeys(("condition", "interaction", "sum_by"), "COLUMN"),
+    **dict.fromkeys(("condition", "interaction", "subject", "sum_by"), "COLUMN"),
     **dict.fromkeys(("reference", "interaction_reference"), "LEVEL"),
     **dict.fromkeys(("python_env", "r_env"), "ENV"),
     "out": "DIR",
@@ -107,6 +107,8 @@ def _described(field: Field[Any]) -> dict[str, Any]:
         return {"help": text, "metavar": "COLUMN", "nargs": "+", "action": "extend"}
     if field.name == "subset":
         return {"help": text, "metavar": "COLUMN=LEVEL[,LEVEL]", "nargs": "+", "action": "extend"}
+    if field.name == "weights":
+        return {"help": text, "metavar": "LEVEL=NUMBER", "nargs": "+", "action": "extend"}
     if field.type is bool:
         return {"help": text, "metavar": "true|false", "nargs": "?", "const": True}
     if field.default is not None:

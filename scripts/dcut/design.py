@@ -30,14 +30,14 @@ class Design:
         Samples of one stratum may be exchanged. Those that only help to estimate variances are in
         none, −1.
     groups, cells
-        Who is whose replicate: the level of the condition, and that split by an interaction. The
-        reference is group 0 and the treatment 1.
+        The reference's samples are group 0 and the treatment's 1. Replicates share a cell: twice
+        the number of their level, plus that of their arm in an interaction.
     """
 
     blocks: Ints
     factor: Ints
     covariates: Floats
-    tested: Bools
+    tested: Labelling
     strata: Ints
     groups: Ints
     cells: Ints
@@ -49,24 +49,31 @@ class Design:
         blocks: ArrayLike | None = None,
         covariates: ArrayLike | None = None,
         arm: ArrayLike | None = None,
+        *,
+        levels: ArrayLike | None = None,
+        numbers: Floats | None = None,
     ) -> "Design":
         """Group 1 against group 0, where `groups` may be True for the treatment.
 
         With an `arm`, that difference where it is True is tested against that where it is not.
+        With `numbers`, their slope is tested, and the groups are the low and the high ones. Give
+        `levels` where a group has samples of several.
         """
-        levels = np.asarray(groups, np.int64)
-        numbers = _numbered(np.zeros(len(levels)) if blocks is None else blocks)
-        arms = np.ones(len(levels), bool) if arm is None else np.asarray(arm, bool)
-        main_effect = [] if arms.all() else [levels == 1]
+        group = np.asarray(groups, np.int64)
+        block, compared = _numbered(0 * group if blocks is None else blocks), group < 2
+        arms = np.ones(len(group), bool) if arm is None else np.asarray(arm, bool)
+        main_effect = [] if arms.all() else [group == 1]
         given = [] if covariates is None else [covariates]
+        # Where each block lies in one group, as subjects do, its arms are exchanged instead.
+        nested = not np.intersect1d(block[group == 0], block[group == 1]).size
         return cls(
-            blocks=numbers,
-            factor=_numbered(2 * np.where(levels < 2, 0, levels) + arms),
-            covariates=np.column_stack([np.empty((len(levels), 0)), *main_effect, *given]),
-            tested=(levels == 1) & arms,
-            strata=np.where(levels < 2, 2 * numbers + ~arms, -1),
-            groups=levels,
-            cells=2 * levels + arms,
+            blocks=block,
+            factor=_numbered(2 * np.where(compared, 0, group) + arms),
+            covariates=np.column_stack([np.empty((len(group), 0)), *main_effect, *given]),
+            tested=(group == 1) & arms if numbers is None else numbers,
+            strata=np.where(compared, 2 * block + (group if nested and main_effect else ~arms), -1),
+            groups=group,
+            cells=2 * (group if levels is None else _numbered(levels)) + arms,
         )
 
     def take(self, samples: Bools | Ints) -> "Design":
@@ -82,13 +89,27 @@ class Design:
         return np.asarray(self.groups == 1)
 
     @property
+    def has_two_groups(self) -> bool:
+        """Whether the compared samples are of just two levels."""
+        return len(np.unique(self.cells[self.compared] // 2)) == 2
+
+    @property
+    def exchanged(self) -> Bools:
+        """What a permutation moves within the strata: the groups, or else an interaction's arms."""
+        mixed = np.intersect1d(*(self.strata[self.groups == group] for group in (0, 1)))
+        return self.labels if len(mixed) else self.cells % 2 == 1
+
+    @property
     def compared(self) -> Bools:
         """True for the samples that may be exchanged."""
         return self.strata >= 0
 
     @property
     def smallest_group(self) -> int:
-        """The fewest samples in a cell."""
+        """The fewest samples in a cell; for a slope 1 over the largest leverage, as in edgeR."""
+        if self.tested.dtype != bool:
+            centred = self.tested - self.tested.mean()
+            return round(1 / float(1 / len(centred) + (centred**2).max() / (centred @ centred)))
         return int(np.unique(self.cells, return_counts=True)[1].min())
 
     @property
@@ -108,9 +129,9 @@ class Design:
 
     @cached_property
     def adjusts(self) -> bool:
-        """Whether the compared samples have any nuisance but their blocks' means."""
+        """Whether the compared samples have more to them than two groups in blocks."""
         own = self if self.compared.all() else self.take(self.compared)
-        return bool(own.columns.size)
+        return bool(own.columns.size) or self.tested.dtype != bool
 
     @cached_property
     def estimating(self) -> Bools:

@@ -28,13 +28,24 @@ class Options:
     """The settings of one contrast. `None` means a default that depends on other settings."""
 
     condition: str = option("condition", "Column of the sample sheet that holds the groups.")
-    reference: str | None = option(None, "Level of `condition` to compare against. Required.")
+    reference: str | None = option(
+        None, "Level of `condition` to compare against; required without `weights` or a slope."
+    )
     treatment: str | None = option(None, "Level to compare; by default the only other one.")
+    weights: dict[str, float] | None = option(  # noqa: RUF009 (the default is None)
+        None, "A number for each level, summing to 0, in place of `reference` and `treatment`."
+    )
+    test: Literal["difference", "slope"] = option(
+        "difference", "`slope` takes `condition` as a number, such as a dose or an age."
+    )
     block: str | list[str] | None = option(  # noqa: RUF009 (the default is None)
         None, "Columns of pairs or batches; labels are permuted within the one with most levels."
     )
     covariates: str | list[str] | None = option(  # noqa: RUF009
         None, "Columns to adjust for: text and a few shared whole numbers are factors."
+    )
+    subject: str | None = option(
+        None, "Column of the individuals or cages that gave several samples, or `independent`."
     )
     interaction: str | None = option(
         None, "Column with two levels; tests whether the treatment's effect differs between them."
@@ -162,6 +173,16 @@ class Options:
             permutations=self.permutations or method.permutations,
             cores=self.cores or available_cores(),
         )
+
+
+def sides(options: Options) -> tuple[str, str] | None:
+    """What stands for the treatment and the reference under `weights` or a slope."""
+    if options.test == "slope":
+        return f"high {options.condition}", f"low {options.condition}"
+    if not (weights := options.weights):
+        return None
+    up, down = ("+".join(name for name, w in weights.items() if w * sign > 0) for sign in (1, -1))
+    return up, down
 
 
 def available_cores() -> int:

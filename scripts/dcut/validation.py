@@ -7,10 +7,12 @@ level such as `001` or `no` exact.
 import math
 import operator
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import Field, fields
+from dataclasses import Field, fields, replace
 from difflib import get_close_matches
+from fractions import Fraction
 from functools import partial
 from numbers import Integral, Real
 from types import NoneType, UnionType
@@ -29,13 +31,18 @@ BOUNDS = {
 }
 KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+WEIGHTS_TOLERANCE = 0.02  # lets 0.33 stand for a third
 MAX_WEIGHTINGS = 1_000_000
 
 
 def parse_options(given: Mapping[str, Any]) -> Options:
     """Check the options and fill in their defaults."""
     options = Options(**parse_fields(Options, given)).resolved()
-    if options.reference is None:
+    if options.weights or options.test == "slope":
+        if sum(map(bool, (options.weights, options.test == "slope", options.interaction))) > 1:
+            raise InputError("Give only one of `weights`, `test: slope` and `interaction`.")
+        options = replace(options, reference=None, treatment=None)  # other contrasts may need them
+    elif options.reference is None:
         raise InputError("Option `reference` is required: name the level to compare against.")
     count = len(options.attributes or ())
     for spec in options.attributes or ():
@@ -72,6 +79,7 @@ def parse_fields(kind: type[Any], given: Mapping[str, Any]) -> dict[str, Any]:
     known = {field.name: field for field in fields(kind)}
     refuse_unknown(given, known, "option")
     compound: dict[str, Callable[[Any], Any]] = {"attributes": _attributes, "subset": _subset}
+    compound["weights"] = _weights
     compound |= {name: partial(_columns, name) for name in COLUMNS_OPTIONS}
     return {
         name: compound[name](value) if name in compound else _scalar(known[name], value)
@@ -178,6 +186,31 @@ def _subset(value: Any) -> dict[str, list[str]]:
         "Option `subset` must give each column its level or levels, as in {tissue: liver} or "
         f"tissue=liver,lung, not {value!r}."
     )
+
+
+def _weights(value: Any) -> dict[str, float]:
+    """From a mapping, or from texts LEVEL=NUMBER; scaled so that either sign's sum to 1 in size."""
+    try:
+        texts = re.split(r",(?=[^,]*=)", value) if isinstance(value, str) else value
+        pairs = list(
+            value.items() if isinstance(value, Mapping) else (t.rsplit("=", 1) for t in texts)
+        )
+        weights = {
+            _convert(level, str).strip(): float(Fraction(str(number).replace("−", "-")))
+            for level, number in pairs
+        }
+    except (ValueError, TypeError, AttributeError, ZeroDivisionError):
+        raise InputError(
+            "Option `weights` must give each level a number, as in {A: 1, B: -0.5, C: -0.5} or "
+            f"A=1 B=-1/2 C=-1/2, not {value!r}."
+        ) from None
+    up, down = (sum(max(sign * w, 0) for w in weights.values()) for sign in (1, -1))
+    if len(weights) < len(pairs) or not up or abs(up - down) > WEIGHTS_TOLERANCE * up:
+        raise InputError(
+            "Option `weights` must name each level once, with positive and negative numbers that "
+            f"sum to 0, not {value!r}."
+        )
+    return {level: w / (up if w > 0 else down) for level, w in sorted(weights.items()) if w}
 
 
 def is_custom(spec: Any) -> bool:

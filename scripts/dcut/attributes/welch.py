@@ -26,15 +26,17 @@ class SmallerGroup(NamedTuple):
 
 
 def smaller_group(design: Design) -> SmallerGroup | None:
-    """None if the groups are of equal size, or the smaller has no replicates of its own.
+    """None for a slope, for groups of equal size, and if the smaller has no replicates.
 
     In an interaction, all cells with a > d count as one group.
     """
+    if design.tested.dtype != bool:
+        return None
     shares = design.without_nuisance(design.tested) ** 2
     shares /= shares.sum()
     absorbed = 1 / np.bincount(design.absorbed)[design.absorbed]
     free = 1 - absorbed - np.square(design.basis).sum(axis=1) - shares  # 1 − leverage
-    cells = design.cells
+    cells = 2 * design.groups + design.cells % 2
     counts = np.bincount(cells)[cells]
     small = (np.bincount(cells, shares - free / free.sum()) > ROUNDING)[cells]
     small &= counts < counts.max()

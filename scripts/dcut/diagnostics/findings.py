@@ -129,6 +129,8 @@ class Findings:
     def effect(self) -> str:
         """What the column `log2FoldChange` holds."""
         effect = "log2 fold change" if self.diagnostics.log_ratio else "difference of means"
+        if self.summary["test"] == "slope":
+            return f"{effect} per unit of {self.summary['condition']}"
         return f"change in {effect}" if self.summary["interaction"] else effect
 
     @property

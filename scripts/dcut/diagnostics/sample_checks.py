@@ -9,6 +9,7 @@ import numpy as np
 from dcut.preparation.similarity import correlations, principal_components, without_blocks
 from dcut.preparation.study import Study
 from dcut.preparation.survey import Survey
+from dcut.preparation.terms import FEW_LEVELS
 from dcut.runtime.arrays import Bools, Floats, Ints
 
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
@@ -112,13 +113,18 @@ class SurveyOf(Survey):
 def roster_of(study: Study, *, others: bool) -> Roster:
     """The compared samples, and with `others` the rest. An interaction splits each group."""
     design, contrast = study.experiment.design, study.contrast
-    keys = (design.blocks, design.groups, design.cells % 2, ~design.compared)
+    keys = (design.blocks, design.cells // 2, design.cells % 2, ~design.compared)
     columns = np.lexsort(keys)[: None if others else np.count_nonzero(design.compared)]
     chosen = contrast.take(columns)
     names, blocks = chosen.samples, contrast.blocks(columns)
     values = {term.name: term.values for term in chosen.terms if term.kind != "interaction"}
     crossed = [list(map(str, term.values)) for term in chosen.terms if term.kind == "interaction"]
-    cells = zip(chosen.levels, *crossed, strict=True)
+    labels = chosen.levels
+    if contrast.slope:
+        values[contrast.condition] = design.tested[columns].tolist()
+        if len(contrast.numbers) > FEW_LEVELS:
+            labels = [(contrast.reference, contrast.treatment)[g] for g in design.groups[columns]]
+    cells = zip(labels, *crossed, strict=True)
     levels, groups = numbered([", ".join(cell) for cell in cells])
     block = next((column for column, levels in values.items() if levels == blocks), "")
     if block and not MARKED_BLOCKS < len(set(blocks)) < len(blocks) / 2:  # few levels, or pairs

@@ -24,7 +24,16 @@ from dcut.preparation.study import Study
 from dcut.preparation.survey import REASONS
 from dcut.runtime.arrays import Floats
 
-READING = ("data_type", "transform", "tx2gene", "length_scaling", "strand", "sum_by", "layer")
+READING = (
+    "subject",
+    "data_type",
+    "transform",
+    "tx2gene",
+    "length_scaling",
+    "strand",
+    "sum_by",
+    "layer",
+)
 """Contrasts that differ in these options have values that cannot be set side by side."""
 
 FEWEST_JUDGED = 3

@@ -22,7 +22,7 @@ def reason(choice: Choice, lead: float, inflation: float, lacking: str) -> str:
         )
     plain, adjusted = choice.calls["plain"], choice.calls["adjusted"]
     rule = "the longer list is taken"
-    if lead > 1:
+    if lead > 1 and choice.yardstick:
         rule = (
             f"the plain list must be the longer, and have over {lead:.3g} times the "
             f"{choice.yardstick:,} calls that are left without hidden factors"

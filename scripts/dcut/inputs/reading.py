@@ -30,7 +30,9 @@ from dcut.options import Options
 Source = pd.DataFrame | AnnData | Path | str
 T = TypeVar("T")
 
-ANY_CONTRAST: dict[str, Any] = dict.fromkeys(("reference", "treatment", "block", "covariates"))
+ANY_CONTRAST: dict[str, Any] = dict.fromkeys(
+    ("reference", "treatment", "block", "covariates", "subject")
+)
 """Options that bear on which samples are read, but not on how."""
 
 

@@ -10,18 +10,22 @@ import numpy as np
 from dcut.errors import InputError
 from dcut.inputs.names import columns_named, folded, listing
 from dcut.inputs.sheet import Selection, Sheet
-from dcut.options import Options
+from dcut.options import Options, sides
 from dcut.preparation.contrast import Contrast
-from dcut.preparation.model_checks import model_notes, refuse_untestable
+from dcut.preparation.model_checks import refuse_untestable
+from dcut.preparation.subjects import INDEPENDENT, pooling
 from dcut.preparation.support import refuse_unsupported
 from dcut.preparation.terms import (
+    QUANTITY,
     UNKNOWN,
     Term,
     block_term,
     covariate_term,
     known_levels,
     level_named,
+    measurements,
     refuse_respellings,
+    subject_term,
 )
 from dcut.registry.methods import METHODS
 
@@ -37,12 +41,13 @@ def choose_contrast(sheet: Sheet, options: Options) -> Contrast:
     refuse_unsupported(options, len(blocks))
     listed = sorted(sheet.ids)
     level_of = dict(zip(listed, sheet.filled(options.condition, listed), strict=True))
-    pair = _two_levels(sheet, level_of, options)
-    compared = [sample for sample in listed if level_of[sample] in pair]
+    numbers = _numbers(sheet, level_of, options)
+    compared = [sample for sample in listed if level_of[sample] in numbers]
     arms = _arms(sheet, compared, options)
 
     others = set(listed) - set(compared) if options.other_groups == "share" else set()
-    for names, unknown in ((blocks, {""}), (covariates, UNKNOWN)):
+    subjects = [options.subject] if options.subject and options.subject != INDEPENDENT else []
+    for names, unknown in (([*blocks, *subjects], {""}), (covariates, UNKNOWN)):
         for name in names:
             others -= {sample for sample, cell in sheet.column(name).items() if cell in unknown}
     arm_of = sheet.column(options.interaction) if options.interaction else {}
@@ -51,11 +56,14 @@ def choose_contrast(sheet: Sheet, options: Options) -> Contrast:
     samples = sorted([*compared, *_replicated(cells)])
     terms = [block_term(sheet, name, samples) for name in blocks]
     terms += [covariate_term(sheet, name, samples) for name in covariates]
+    terms += [subject_term(sheet, name, samples) for name in subjects]
     if options.interaction:
         terms.append(Term(options.interaction, "interaction", [arm_of[s] for s in samples]))
     levels = [level_of[sample] for sample in samples]
-    contrast = Contrast(samples, options.condition, *pair, levels, terms, arms)
-    refuse_untestable(contrast, sheet.name)
+    treatment, reference = sides(options) or tuple(numbers)
+    named, slope = (options.condition, reference, treatment), options.test == "slope"
+    contrast = Contrast(samples, *named, levels, terms, arms, numbers, slope)
+    refuse_untestable(pooling(contrast).contrast if subjects else contrast, sheet.name)
     return contrast
 
 
@@ -66,7 +74,7 @@ def selection(contrast: Contrast, sheet: Sheet) -> Selection:
     return Selection(needed=needed, welcome=welcome, listed=sorted(sheet.ids))
 
 
-def among(contrast: Contrast, present: Container[str], source: str) -> Contrast:
+def among(contrast: Contrast, present: Container[str]) -> Contrast:
     """The contrast with only those samples of other groups that are `present`, and replicated."""
     design = contrast.design()
     others = {
@@ -74,18 +82,17 @@ def among(contrast: Contrast, present: Container[str], source: str) -> Contrast:
     }
     kept = design.compared
     kept[_replicated(others)] = True
-    if not kept.all():
-        contrast = contrast.take(np.flatnonzero(kept))
-        refuse_untestable(contrast, source)
-    return contrast
+    return contrast.take(np.flatnonzero(kept))
 
 
 def contrast_notes(contrast: Contrast, sheet: Sheet, options: Options) -> list[str]:
-    """On the sheet, on the samples of other levels, and on the model."""
-    pair, level_of = (contrast.reference, contrast.treatment), sheet.column(options.condition)
+    """On the sheet, and on the samples of other levels."""
+    pair, level_of = contrast.numbers, sheet.column(options.condition)
     others = {s: level_of[s] for s in sorted(sheet.ids) if level_of[s] not in pair}
-    notes = [*sheet.notes, *_other_groups(others, contrast, options), *model_notes(contrast)]
-    if not contrast.terms and not options.sum_by:  # summed rows need not agree in other columns
+    notes = [*sheet.notes, *_other_groups(others, contrast, options)]
+    if contrast.design().has_two_groups and not (
+        contrast.terms or options.sum_by or options.subject
+    ):  # summed rows need not agree in other columns
         notes += _unused_pairs(sheet, {s: level_of[s] for s in sheet.ids if s not in others})
     return notes
 
@@ -95,6 +102,24 @@ def _replicated(cells: Mapping[T, object]) -> list[T]:
     return [sample for sample, cell in cells.items() if sizes[cell] > 1]
 
 
+def _numbers(sheet: Sheet, level_of: dict[str, str], options: Options) -> dict[str, float]:
+    """`Contrast.numbers`; of two levels, the treatment comes first."""
+    column, levels = options.condition, sorted(set(level_of.values()))
+    if options.weights:
+        named = options.weights.items()
+        return {level_named(sheet, column, levels, "weight", level): w for level, w in named}
+    if options.test != "slope":
+        reference, treatment = _two_levels(sheet, level_of, options)
+        return {treatment: 1.0, reference: -1.0}
+    values = measurements(sheet, column, level_of)
+    if values is None or len(set(values)) < 2:
+        raise InputError(
+            f"{sheet.name}: a slope needs at least two different numbers in one unit, but "
+            f"{known_levels(column, levels)}. Write a number for each, such as 0 for no dose."
+        )
+    return dict(zip(level_of.values(), values, strict=True))
+
+
 def _two_levels(sheet: Sheet, level_of: dict[str, str], options: Options) -> tuple[str, str]:
     sizes, column = Counter(level_of.values()), options.condition
     levels = sorted(sizes)
@@ -102,6 +127,11 @@ def _two_levels(sheet: Sheet, level_of: dict[str, str], options: Options) -> tup
     others = [other for other in levels if other != reference]
     if not others:
         raise InputError(f"{sheet.name}: two groups are needed, but every sample is {reference!r}.")
+    if options.treatment is None and len(others) > 1 and all(map(QUANTITY.fullmatch, levels)):
+        raise InputError(
+            f"{sheet.name}: {known_levels(column, levels)}. To follow the values along these "
+            "numbers, set test to slope; to compare two of them, set treatment."
+        )
     implied = options.treatment is None and len(others) == 1
     treatment = (
         others[0] if implied else level_named(sheet, column, levels, "treatment", options.treatment)
@@ -171,7 +201,7 @@ def _other_groups(others: dict[str, str], contrast: Contrast, options: Options) 
         notes.append(
             f"Samples of other levels are not used: {listing(sorted(set(others.values())))}."
         )
-    used = {folded(contrast.reference), folded(contrast.treatment)}
+    used = set(map(folded, contrast.numbers))
     if alike := sorted({level for level in others.values() if folded(level).rstrip(".") in used}):
         notes.append(f"Check the sheet for a typing error: {listing(alike)} is a level of its own.")
     return notes

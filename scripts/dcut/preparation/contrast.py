@@ -12,8 +12,19 @@ from dcut.runtime.arrays import Ints
 
 
 class Contrast(NamedTuple):
-    """`samples` take part, and `levels` holds each one's level of `condition`. `arms` are the two
-    levels of the term that is an interaction, its reference first; there are none without one."""
+    """What is asked of which samples.
+
+    Attributes
+    ----------
+    samples, levels
+        Those that take part, and each one's level of `condition`.
+    reference, treatment
+        The names of the two sides.
+    numbers, slope
+        For each compared level, its weight; or for a slope, the number that it stands for.
+    terms, arms
+        The other columns of the model, and the levels of an interaction, its reference first.
+    """
 
     samples: list[str]
     condition: str
@@ -22,6 +33,8 @@ class Contrast(NamedTuple):
     levels: list[str]
     terms: list[Term]
     arms: list[str]
+    numbers: dict[str, float]
+    slope: bool
 
     def take(self, positions: Ints) -> "Contrast":
         """The same among these samples."""
@@ -39,7 +52,7 @@ class Contrast(NamedTuple):
 
     def other_levels(self) -> list[str]:
         """The groups that take part but are not compared."""
-        return sorted(set(self.levels) - {self.reference, self.treatment})
+        return sorted(set(self.levels) - self.numbers.keys())
 
     def main_block(self) -> Term | None:
         """The block with the most levels, within which the labels are permuted."""
@@ -52,15 +65,27 @@ class Contrast(NamedTuple):
 
     def design(self) -> Design:
         """The same model as arrays."""
-        order = [self.reference, self.treatment, *self.other_levels()]
-        number = {level: position for position, level in enumerate(order)}
         block, crossed = self.main_block(), self.interaction()
-        columns = [t.columns() for t in self.terms if t is not block and t is not crossed]
+        others = (t for t in self.terms if t is not block and t is not crossed)
+        columns = [term.columns() for term in others if term.kind != "subject"]
+        numbers = np.array([self.numbers.get(level, np.nan) for level in self.levels])
+        middle = np.median(numbers) if self.slope else 0
+        high = numbers > middle if (numbers > middle).any() else numbers == middle
+        number = {level: at for at, level in enumerate(self.other_levels(), 2)}
+        groups = np.array([number.get(x, side) for x, side in zip(self.levels, high, strict=True)])
+        if not self.slope and len(self.numbers) > 2:
+            # Beside all patterns of means whose weighted sum is 0, the coefficient of the positive
+            # side is that sum.
+            patterns = np.linalg.svd([list(self.numbers.values())])[2][1:].T
+            columns.append((np.array(self.levels)[:, None] == list(self.numbers)) @ patterns)
+        order = [*sorted(self.numbers, key=self.numbers.__getitem__), *number]
         return Design.of(
-            [number[level] for level in self.levels],
+            groups,
             block.values if block else None,
             np.hstack(columns) if columns else None,
             [value == self.arms[1] for value in crossed.values] if crossed else None,
+            levels=numbers if self.slope else list(map(order.index, self.levels)),
+            numbers=numbers if self.slope else None,
         )
 
     def formula(self) -> str:
@@ -73,6 +98,11 @@ class Contrast(NamedTuple):
     def description(self) -> str:
         """One sentence on what is tested."""
         text = f"{self.treatment!r} differs from {self.reference!r}"
+        if self.slope:
+            text = f"values rise or fall with {self.condition!r}, as a straight line"
+        elif len(self.numbers) > 2:
+            parts = " ".join(f"{w:+.3g} × {level!r}" for level, w in self.numbers.items())
+            text = f"the weighted sum of the groups' means, {parts}, differs from 0"
         if crossed := self.interaction():
             text = (
                 f"the effect of {self.treatment!r} against {self.reference!r} differs between the "

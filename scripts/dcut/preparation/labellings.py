@@ -32,7 +32,7 @@ def draw_labellings(design: Design, wanted: int, seed: int) -> Labellings:
     """The true labelling and `wanted` others in random order, or all others if there are fewer."""
     own = design.take(design.compared)
     # Drawn relative to the first sample's group, so that swapping the groups mirrors every row.
-    base, strata = own.labels == own.labels[0], own.strata
+    base, strata = own.exchanged == own.exchanged[0], own.strata
     members = [np.flatnonzero(strata == stratum) for stratum in np.unique(strata)]
     members = [block for block in members if 0 < base[block].sum() < len(block)]
     mirrored = bool(members) and all(2 * base[block].sum() == len(block) for block in members)
@@ -65,7 +65,7 @@ def _smith(rows: Iterator[Bools], design: Design, random: np.random.Generator) -
     if not design.can_test(design.tested):
         return
     residual = design.without_nuisance(design.tested)
-    sources = np.lexsort((design.labels == design.labels[0], design.strata))
+    sources = np.lexsort((design.exchanged == design.exchanged[0], design.strata))
     seen = {_direction(residual)}
     for row in rows:
         column = np.empty(len(row))

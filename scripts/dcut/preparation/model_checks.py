@@ -67,6 +67,7 @@ def _confounders(contrast: Contrast) -> str:
             f"the {'block' if kind == 'block' else 'covariate'} {name!r} is confounded with "
             f"{tested}: none of its levels ({listing(sorted(set(map(str, values))))}) has samples "
             "of both groups."
+            " If these are individuals or cages, give the column as `subject` instead."
         ) + f" Its numbers are taken as categories; {AS_SLOPE}." * guilty[0].is_coded()
     names, several = listing(term.name for term in guilty), len(guilty) > 1
     return (
@@ -83,7 +84,7 @@ def _lone_samples(contrast: Contrast) -> list[str]:
         f"Level {level!r} has only one sample{arm}. It is taken to vary as the others do, and "
         "whatever sets that one sample apart is called as a change."
         for level, arm in cells
-        if level in (contrast.reference, contrast.treatment) and cells.count((level, arm)) == 1
+        if level in contrast.numbers and not contrast.slope and cells.count((level, arm)) == 1
     ]
 
 
@@ -115,7 +116,9 @@ def _idle_terms(contrast: Contrast) -> list[str]:
 
 
 def _one_sided_blocks(contrast: Contrast, design: Design) -> list[str]:
-    if (block := contrast.main_block()) is None:
+    if (block := contrast.main_block()) is None or not design.has_two_groups:
+        return []
+    if (design.exchanged != design.labels).any():  # the blocks are meant to lie within the groups
         return []
     names = np.array(block.values)
     one_sided = set(names[design.groups == 0]) ^ set(names[design.groups == 1])

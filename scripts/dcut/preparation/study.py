@@ -14,13 +14,16 @@ from dcut.inputs.sheet import Selection, Sheet
 from dcut.inputs.table import Table, Texts
 from dcut.options import Normalization, Options
 from dcut.preparation.choosing import among, choose_contrast, contrast_notes, selection
+from dcut.preparation.clusters import refuse_clusters
 from dcut.preparation.contrast import Contrast
 from dcut.preparation.controls import on_controls
 from dcut.preparation.effects import is_linear, log2_ratio, mean_difference, observed_means
 from dcut.preparation.features import EmptySampleError, build_experiment
 from dcut.preparation.intensities import normalize, on_tested_scale
 from dcut.preparation.libraries import check_libraries
+from dcut.preparation.model_checks import model_notes, refuse_untestable
 from dcut.preparation.presence import ONLY_IN, detected_only_in, presence_notes
+from dcut.preparation.subjects import INDEPENDENT, pooled_values, pooling
 from dcut.preparation.survey import Survey, find_suspects, suspect_notes
 from dcut.registry.attributes import ATTRIBUTES
 from dcut.runtime.arrays import Floats, Ints
@@ -85,10 +88,14 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
     remaining = replace(options, normalization="none") if done else options
     # A gap in a group that is not compared must neither filter a feature nor be filled from it.
     whole = np.array(table.samples, object)[~np.isnan(table.values).any(axis=0)]
-    contrast = among(contrast, set(whole), sheet.name)
+    contrast = among(contrast, set(whole))
     if not (used := np.isin(table.samples, contrast.samples)).all():
         table = replace(table, samples=contrast.samples, values=table.values[:, used])
         factors = None if factors is None else factors[used]
+    sheet_notes = contrast_notes(contrast, sheet, options)
+    if options.subject not in (None, INDEPENDENT):
+        contrast, table, factors = _by_subject(contrast, table, factors, options)
+    refuse_untestable(contrast, sheet.name)
     try:
         experiment, tested, notes = build_experiment(
             table.values, table.ids, contrast.design(), remaining, factors
@@ -100,6 +107,8 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         ) from error
     except InputError as error:
         raise InputError(f"{table.source}: {error}") from error
+    if options.subject is None and not options.sum_by:
+        refuse_clusters(sheet, contrast, experiment)
 
     features = pd.DataFrame(
         _annotation(table, options), index=pd.Index(table.ids, name="feature", dtype=object)
@@ -125,7 +134,8 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         normalization=options.normalization or "none",
         suspects=suspects,
         notes=[
-            *contrast_notes(contrast, sheet, options),
+            *sheet_notes,
+            *model_notes(contrast),
             *table.notes,
             *notes,
             *remarks,
@@ -138,6 +148,20 @@ def treatment_of(samples: Source, options: Options, counts: Source | None = None
     """The contrast's treatment level. Checks the design, and reads at most the table's header."""
     contrast = with_sheet(counts, samples, options, lambda sheet: choose_contrast(sheet, options))
     return contrast.treatment
+
+
+def _by_subject(
+    contrast: Contrast, table: Table, factors: Floats | None, options: Options
+) -> tuple[Contrast, Table, Floats | None]:
+    found, counts = pooling(contrast), options.data_type == "counts"
+    values, factors = pooled_values(table.values, factors, found, counts=counts)
+    table = replace(table, samples=found.contrast.samples, values=values)
+    if len(table.samples) < len(contrast.samples):
+        table = table.noting(
+            f"The {len(contrast.samples):,} samples are {'summed' if counts else 'averaged'} into "
+            f"{len(table.samples):,}, one for each subject and group."
+        )
+    return found.contrast, table, factors
 
 
 def _on_common_scale(table: Table, options: Options) -> tuple[Table, Options, bool, Floats | None]:

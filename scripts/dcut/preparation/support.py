@@ -12,6 +12,8 @@ def refuse_unsupported(options: Options, blocks: int) -> None:
     adjusting = {
         "`covariates`": options.covariates,
         "several columns as `block`": blocks > 1,
+        "`weights`": options.weights,
+        "a slope": options.test == "slope",
         "an `interaction`": options.interaction,
     }
     testing = {

@@ -44,7 +44,8 @@ class Survey:
     @property
     def judged(self) -> bool:
         """Whether there are enough features and replicates to find outlying and swapped samples."""
-        replicated = np.bincount(self.experiment.design.groups)[:2].min() > 1
+        design = self.experiment.design
+        replicated = design.has_two_groups and np.bincount(design.groups)[:2].min() > 1
         return bool(replicated and len(self.experiment.values) >= suspects.FEWEST_FEATURES)
 
     def scaled(self, rows: Ints | slice) -> Floats:

@@ -26,7 +26,7 @@ class Term(NamedTuple):
     """A column's value for each sample: numbers if it is continuous, else its levels."""
 
     name: str
-    kind: Literal["block", "factor", "continuous", "interaction"]
+    kind: Literal["block", "factor", "continuous", "interaction", "subject"]
     values: list[str] | list[float]
 
     def columns(self) -> Floats:
@@ -64,6 +64,11 @@ def block_term(sheet: Sheet, name: str, samples: list[str]) -> Term:
     return Term(name, "block", _levels(sheet, name, cells))
 
 
+def subject_term(sheet: Sheet, name: str, samples: list[str]) -> Term:
+    """Every sample needs its subject."""
+    return Term(name, "subject", _levels(sheet, name, sheet.filled(name, samples)))
+
+
 def covariate_term(sheet: Sheet, name: str, samples: list[str]) -> Term:
     """Measurements are continuous, and text or whole numbers that samples share are a factor.
 
@@ -76,7 +81,7 @@ def covariate_term(sheet: Sheet, name: str, samples: list[str]) -> Term:
             "it in, or leave out the sample or the covariate."
         )
     cells = [column[sample] for sample in samples]
-    numbers = _measurements(sheet, name, dict(zip(samples, cells, strict=True)))
+    numbers = measurements(sheet, name, dict(zip(samples, cells, strict=True)))
     if numbers is None:
         levels = _levels(sheet, name, cells)
     elif _are_codes(numbers):
@@ -145,7 +150,7 @@ def _are_codes(numbers: list[float]) -> bool:
     return shared and all(number.is_integer() for number in numbers)
 
 
-def _measurements(sheet: Sheet, name: str, cell_of: dict[str, str]) -> list[float] | None:
+def measurements(sheet: Sheet, name: str, cell_of: dict[str, str]) -> list[float] | None:
     """The numbers, if all cells are one with the same unit or none; None if they are levels."""
     parts = {sample: QUANTITY.fullmatch(cell) for sample, cell in cell_of.items()}
     units = {

@@ -60,6 +60,8 @@ def headline(summary: dict[str, Any]) -> str:
             else f"called different between {levels[1]} and {levels[0]} for none of the {tested} "
             "tested features"
         )
+    elif summary["test"] == "slope":
+        text = f"{up} of {tested} tested features rise and {down} fall with {summary['condition']}"
     elif called:
         text = (
             f"{up} of {tested} tested features are higher and {down} lower in {treatment} than in "

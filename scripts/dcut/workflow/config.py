@@ -19,6 +19,7 @@ TEXT_OPTIONS = (
     "reference",
     "treatment",
     "sum_by",
+    "subject",
     "interaction",
     "interaction_reference",
     *COLUMNS_OPTIONS,

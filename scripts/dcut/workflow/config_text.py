@@ -53,6 +53,8 @@ def as_typed(config: Mapping[str, Any], files: Iterable[Path], arguments: Iterab
 
 def _restore(value: Any, typed: Any) -> Any:
     if isinstance(value, Mapping) and isinstance(typed, Mapping):
+        if len(value) == len(typed) and not all(isinstance(key, str) for key in value):
+            return typed  # levels as keys
         return {key: _restore(item, typed.get(key)) for key, item in value.items()}
     if isinstance(value, list) and isinstance(typed, list) and len(value) == len(typed):
         return list(map(_restore, value, typed))

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from dcut.errors import InputError
-from dcut.options import Options
+from dcut.options import Options, sides
 from dcut.saving.outputs import STUDY_FILES
 from dcut.saving.ownership import is_own
 from dcut.workflow.folders import PREVIOUS
@@ -30,23 +30,28 @@ def checked_name(name: str) -> str:
 def default_name(options: Options, samples: str, counts: str | None, out: Path) -> str:
     """Such as `B_vs_A`, with a subset `B_vs_A.day-1+2`, or an interaction `B_vs_A.sex-vs-f`.
 
-    If those two do not read back from the name, it ends in a hash of them.
+    If those two, or weights, do not read back from the name, it ends in a hash of them.
     """
-    treatment = options.treatment
+    weights, slope = options.weights or {}, options.test == "slope"
+    treatment, reference = sides(options) or (options.treatment, options.reference)
     if treatment is None:
         from dcut.preparation.study import treatment_of
 
         treatment = treatment_of(samples, options, counts)
-    levels = {"treatment": treatment, "reference": str(options.reference)}
+    levels = {"treatment": treatment, "reference": str(reference)}
     name = re.sub(r"^\W", "_", "_vs_".join(map(_shortened, levels.values())))
+    name = f"slope_of_{_shortened(options.condition)}" if slope else name
     subset = options.subset or {}
     parts = [(column, "-", sorted(set(subset[column]))) for column in sorted(subset)]
     if options.interaction:
         parts.append((options.interaction, "-vs-", [str(options.interaction_reference)]))
     name += "".join(f".{column}{link}{'+'.join(chosen)}" for column, link, chosen in parts)
     words = [word for column, _, chosen in parts for word in (column, *chosen)]
-    if len(name) > LONGEST_NAME or not all(re.fullmatch(r"\w+", word) for word in words):
-        digest = hashlib.sha256(json.dumps([levels, parts]).encode()).hexdigest()[:8]
+    vague = not all(re.fullmatch(r"\w+", word) for word in words) or len(weights) > 2
+    if len(name) > LONGEST_NAME or vague:
+        digest = hashlib.sha256(json.dumps([levels, parts, *weights.items()]).encode()).hexdigest()[
+            :8
+        ]
         name = f"{_plain(name)[: LONGEST_NAME - len(digest) - 1]}.{digest}"
     _refuse_other_question(out / name, options.condition, levels)
     return name

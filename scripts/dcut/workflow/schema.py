@@ -53,6 +53,9 @@ def _property(field: Field[Any]) -> dict[str, Any]:
         levels = {"anyOf": [level, {"type": "array", "minItems": 1, "items": level}]}
         types = ["object", "array", "string", "null"]
         return {**described, "type": types, "additionalProperties": levels, "pattern": "="}
+    if field.name == "weights":
+        types, number = ["object", "array", "string", "null"], {"type": ["number", "string"]}
+        return {**described, "type": types, "additionalProperties": number, "pattern": "="}
     choices = alternatives(field)
     words = [choice for choice in choices if isinstance(choice, str)]
     types = [JSON_TYPES[choice] for choice in choices if choice in JSON_TYPES]

@@ -16,7 +16,7 @@ from dcut.validation import parse_options
 
 from dcut_benchmark.designs.runs import generator
 from dcut_benchmark.designs.scenarios import CHANGED, FEATURES
-from dcut_benchmark.fdr.contrasts import Contrast, load_contrast
+from dcut_benchmark.fdr.contrasts import RealContrast, load_contrast
 from dcut_benchmark.fdr.thinning import thinned
 
 DESIGN = Design.of([0, 0, 0, 1, 1, 1])
@@ -47,7 +47,7 @@ def compare_effects(runs: pd.DataFrame) -> pd.DataFrame:
     return table.reset_index()
 
 
-def _squared_errors(contrast: Contrast, random: np.random.Generator) -> dict[str, float]:
+def _squared_errors(contrast: RealContrast, random: np.random.Generator) -> dict[str, float]:
     """Real groups, against the difference of mean logs in the samples left out."""
     groups = (np.flatnonzero(contrast.labels == group) for group in (False, True))
     drawn = np.concatenate([random.choice(group, 3, replace=False) for group in groups])
@@ -63,7 +63,7 @@ def _squared_errors(contrast: Contrast, random: np.random.Generator) -> dict[str
     return {name: float(np.mean((each - truth) ** 2)) for name, each in estimates.items()}
 
 
-def _coverage(contrast: Contrast, random: np.random.Generator) -> dict[str, float]:
+def _coverage(contrast: RealContrast, random: np.random.Generator) -> dict[str, float]:
     """The share of the changes planted in one group that lie within 1.96 standard errors."""
     drawn = random.choice(np.flatnonzero(contrast.labels == random.integers(2)), 6, replace=False)
     changes = contrast.strongest(CHANGED)
@@ -83,6 +83,6 @@ def _reported(experiment: Experiment) -> PlainTest:
     return shifted(test, centre(test))
 
 
-def _experiment(contrast: Contrast, counts: Floats) -> tuple[Experiment, Ints]:
+def _experiment(contrast: RealContrast, counts: Floats) -> tuple[Experiment, Ints]:
     options = parse_options({"reference": "a"})
     return build_experiment(counts[:FEATURES], contrast.ids[:FEATURES], DESIGN, options)[:2]

@@ -15,13 +15,16 @@ SCENARIOS = (
     "interaction30",
     "unequal100",
     "unequal200",
+    "slope100",
+    "weights30",
+    "subject25",
     "threshold20",
     "controls70",
 )
 DEFAULTS: dict[str, Any] = {
     "studies": list(STUDIES),
     "scenarios": list(SCENARIOS),
-    "runs": 60,
+    "runs": 30,
     "effect_runs": 20,
     "seed": 1,
 }

@@ -29,6 +29,8 @@ def generator(seed: int, name: str, run: int) -> np.random.Generator:
 def score_scenario(data: Path, study: str, scenario: str, runs: int, seed: int) -> pd.DataFrame:
     """True and false calls with and without changes. A call with the wrong sign is false."""
     contrast, rows = load_contrast(data, study), []
+    if scenario.startswith("subject") and contrast.pairs is None:
+        return pd.DataFrame(columns=["study", "setting", "method", "target", "true", "false"])
     for signal, run in product(("changed", "none"), range(runs)):
         setting = f"{scenario}-{signal}"
         drawn = draw(contrast, scenario, signal == "changed", generator(seed, study + setting, run))

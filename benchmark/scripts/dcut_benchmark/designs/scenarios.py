@@ -8,6 +8,9 @@ A scenario is a kind and a percentage:
   log scale are this share of the real ones.
 - `interaction`: 2 × 2 groups of 3; this share of the features has each main effect.
 - `unequal`: 12 v 4; the small group's deviations are this share of the real ones.
+- `slope`: 4 doses in 3 samples each; the highest dose has this share of the changes.
+- `weights`: one group of 3 against the mean of three, which differ in this share of the features.
+- `subject`: 5 v 5 of a paired study's subjects, of whom this share lacks one of its two samples.
 - `threshold`: 6 v 6; this share changes by exactly the threshold, and true changes exceed it.
 - `controls`: 6 v 6; this share falls in the treatment group, and 50 others are known not to.
 """
@@ -17,10 +20,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from dcut.design import Design
+from dcut.preparation.contrast import Contrast
 from dcut.preparation.normalization import median_of_ratios
+from dcut.preparation.subjects import pooled_values, pooling
+from dcut.preparation.terms import Term
 from dcut.runtime.arrays import Floats, Ints
 
-from dcut_benchmark.fdr.contrasts import Contrast
+from dcut_benchmark.fdr.contrasts import RealContrast
 from dcut_benchmark.fdr.thinning import thinned
 
 FEATURES, SAMPLES = 3000, 12
@@ -42,9 +48,11 @@ class Draw(NamedTuple):
     factors: Floats | None = None
 
 
-def draw(contrast: Contrast, scenario: str, changed: bool, random: np.random.Generator) -> Draw:
+def draw(contrast: RealContrast, scenario: str, changed: bool, random: np.random.Generator) -> Draw:
     """With `changed`, the fifth of the features with the study's largest |t| get its changes."""
     kind, percent = re.split(r"(?=\d)", scenario, maxsplit=1)
+    if kind == "subject":
+        return _subject(contrast, int(percent) / 100, changed, random)
     size = sum(UNEQUAL) if kind == "unequal" else SAMPLES
     groups = [np.flatnonzero(contrast.labels == group) for group in (False, True)]
     large = [group for group in groups if len(group) >= size]
@@ -106,6 +114,52 @@ def _interaction(
     return _planted(counts, design, changes * changed, main @ [design.labels, arm], random)
 
 
+def _slope(
+    counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    doses = {"0": 0.0, "1": share / 4, "2": share / 2, "4": share}
+    design = _asked(list(doses) * 3, doses, slope=True).design()
+    return _planted(counts, design, changes * changed, np.zeros(counts.shape), random)
+
+
+def _weights(
+    counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    design = _asked(list("abcd") * 3, {"a": 1, **dict.fromkeys("bcd", -1 / 3)}).design()
+    effects = random.normal(0, MAIN_EFFECT, (len(counts), 3)) * (
+        random.random((len(counts), 1)) < share
+    )
+    effects = np.pad(effects - effects.mean(axis=1, keepdims=True), ((0, 0), (1, 0)))
+    return _planted(counts, design, changes * changed, np.tile(effects, 3), random)
+
+
+def _subject(
+    contrast: RealContrast, lacking: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    assert contrast.pairs is not None
+    subjects = random.choice(contrast.pairs.max() + 1, 10, replace=False)
+    pairs = [random.permutation(np.flatnonzero(contrast.pairs == each)) for each in subjects]
+    drawn = np.concatenate([pair[int(random.random() < lacking) :] for pair in pairs])
+    treated, changes = np.isin(contrast.pairs[drawn], subjects[5:]), contrast.strongest(CHANGED)
+    changes = changes[:FEATURES] * changed
+    counts = thinned(contrast.counts[:FEATURES, drawn], np.outer(changes, treated), random)
+    terms = [
+        Term("state", "factor", list(map(str, contrast.labels[drawn]))),
+        Term("subject", "subject", list(map(str, contrast.pairs[drawn]))),
+    ]
+    asked = _asked(["ab"[each] for each in treated.tolist()], {"a": -1, "b": 1})._replace(
+        terms=terms
+    )
+    found = pooling(asked)
+    counts = pooled_values(counts, None, found, counts=True)[0]
+    return Draw(counts, found.contrast.design(), np.sign(changes).astype(np.int64), {})
+
+
+def _asked(levels: list[str], numbers: dict[str, float], *, slope: bool = False) -> Contrast:
+    samples = list(map(str, range(len(levels))))
+    return Contrast(samples, "condition", "a", "b", levels, [], [], numbers, slope)
+
+
 def _threshold(
     counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
 ) -> Draw:
@@ -132,6 +186,8 @@ KINDS = {
     "shared": _shared,
     "interaction": _interaction,
     "unequal": _unequal,
+    "slope": _slope,
+    "weights": _weights,
     "threshold": _threshold,
     "controls": _controls,
 }

@@ -22,7 +22,7 @@ FEATURES = 12_000
 
 
 @dataclass(frozen=True)
-class Contrast:
+class RealContrast:
     """Features × samples as counts and as normalised logs, each sample's group, and its pair."""
 
     counts: Floats
@@ -46,12 +46,12 @@ class Contrast:
 
 
 @cache
-def load_contrast(data: Path, name: str) -> Contrast:
+def load_contrast(data: Path, name: str) -> RealContrast:
     """Up to 12,000 random features, of those with 10 reads in half of the samples."""
     table, sheet = read_dataset(data, name)
     table = some_features(table, FEATURES, counts=True)
     counts = table.to_numpy(float)
-    return Contrast(
+    return RealContrast(
         counts=counts,
         logs=np.log(counts / median_of_ratios(counts) + 0.5),
         ids=list(table.index),
@@ -60,7 +60,9 @@ def load_contrast(data: Path, name: str) -> Contrast:
     )
 
 
-def draw_from_contrast(contrast: Contrast, setting: Setting, random: np.random.Generator) -> Trial:
+def draw_from_contrast(
+    contrast: RealContrast, setting: Setting, random: np.random.Generator
+) -> Trial:
     """With blocks, `real` draws the study's own pairs; the other signals pair samples at random."""
     labels, blocks = setting.design()
     groups = [np.flatnonzero(contrast.labels == group) for group in (False, True)]

@@ -47,8 +47,10 @@ def linear_model(deviations: Floats, design: Design) -> Fitter:
 
 def tool_fit(model: Fitter, design: Design) -> ToolFit:
     """The moderated fit of the true labelling; swapping the groups flips its sign exactly."""
-    swap = design.tested[0]
-    effects, variances, information, df = model(design.tested ^ swap)
+    swap = design.tested.dtype == bool and design.tested[0]
+    effects, variances, information, df = model(
+        np.logical_not(design.tested) if swap else design.tested
+    )
     prior_df, _, moderated = moderate(variances, df)
     total_df = min(df + prior_df, df * len(effects))  # the pooled df at most, as in limma
     information = np.broadcast_to(information, effects.shape)

@@ -30,7 +30,13 @@ def checked_sheet(sheet: Sheet, options: Options, id_title: str, *, files: bool)
 
 def _without_repeats(sheet: Sheet, options: Options, id_title: str, files: bool) -> Sheet:
     """Rows that repeat an id must agree in the design. Other cells are emptied if they differ."""
-    given = [options.condition, options.interaction, options.sum_by, *(options.subset or ())]
+    given = [
+        options.condition,
+        options.interaction,
+        options.sum_by,
+        options.subject,
+        *(options.subset or ()),
+    ]
     given += [*sheet.titles_in(options.block), *sheet.titles_in(options.covariates)]
     design = {i for title in filter(None, given) for i in columns_named(title, sheet.titles)}
     paths = columns_named(FILE_COLUMN, sheet.titles) if files else []

@@ -6,7 +6,15 @@ from matplotlib.lines import Line2D
 
 from dcut.diagnostics.findings import Findings
 from dcut.report.plots import canvas
-from dcut.report.plots.canvas import Plot, dots, logarithmic, new_axes, told_apart, whole_numbers
+from dcut.report.plots.canvas import (
+    Plot,
+    dots,
+    logarithmic,
+    new_axes,
+    short,
+    told_apart,
+    whole_numbers,
+)
 from dcut.runtime.arrays import Floats, Ints
 
 LABELLED = 12
@@ -92,6 +100,8 @@ def mean_axis(plot: Plot, which: str, findings: Findings, means: Floats) -> Floa
 
 
 def _effect_title(findings: Findings) -> str:
+    if findings.summary["test"] == "slope":
+        return short(findings.effect, 60)
     reference, treatment = told_apart(findings.groups, 18)
     gap = " " if len(reference + treatment) <= 36 else "\n"
     return f"{findings.effect}, {treatment}{gap}vs {reference}"
