@@ -120,10 +120,9 @@ def roster_of(study: Study, *, others: bool) -> Roster:
     values = {term.name: term.values for term in chosen.terms if term.kind != "interaction"}
     crossed = [list(map(str, term.values)) for term in chosen.terms if term.kind == "interaction"]
     labels = chosen.levels
-    if contrast.slope:
+    if contrast.slope and len(contrast.numbers) > FEW_LEVELS:
         values[contrast.condition] = design.tested[columns].tolist()
-        if len(contrast.numbers) > FEW_LEVELS:
-            labels = [(contrast.reference, contrast.treatment)[g] for g in design.groups[columns]]
+        labels = [(contrast.reference, contrast.treatment)[g] for g in design.groups[columns]]
     cells = zip(labels, *crossed, strict=True)
     levels, groups = numbered([", ".join(cell) for cell in cells])
     block = next((column for column, levels in values.items() if levels == blocks), "")
