@@ -25,6 +25,15 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.stem not in SLOWEST)
 
 
+LIBRARIES = os.environ.get("LD_LIBRARY_PATH", "")
+
+
+@pytest.fixture(autouse=True)
+def own_libraries():
+    """Starting R puts the system's libraries first, and with them perhaps another Python's."""
+    os.environ["LD_LIBRARY_PATH"] = LIBRARIES
+
+
 def require(present, what):
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is missing")

@@ -1,6 +1,6 @@
 """Experiments cut from the real data sets, for the tests of both engines."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from importlib import import_module
 
 import numpy as np
@@ -36,7 +36,8 @@ def experiment_of(values, labels, blocks=None, data_type="counts", size_factors=
 
 def redesigned(experiment, **parts):
     """The experiment with other groups, blocks, covariates or arms."""
-    return replace(experiment, design=Design.of(**asdict(experiment.design) | parts))
+    given = {name: getattr(experiment.design, name) for name in ("groups", "blocks", "covariates")}
+    return replace(experiment, design=Design.of(**given | parts))
 
 
 def cut(dataset, name, per_group, genes):

@@ -104,8 +104,8 @@ def test_rates_rise_with_p_and_with_the_charge_whatever_the_order(seed, count, u
 @pytest.mark.parametrize(
     ("plain", "adjusted", "inflation", "exposure", "expected"),
     [
-        ((0.01, 90), (0.01, 10), 1, 1, (0.05, "adjusted")),
-        ((0.01, 91), (0.01, 10), 1, 1, (0.05, "plain")),
+        ((0.01, 78), (0.01, 10), 1, 1, (0.05, "adjusted")),
+        ((0.01, 79), (0.01, 10), 1, 1, (0.05, "plain")),
         ((0.01, 11), (0.01, 10), 2, 1, (0.05, "plain")),
         ((0.01, 11), (0.01, 10), 1, 0, (0.05, "plain")),
         ((0.01, 1), (0.08, 99), 1, 1, (0.05, "plain")),

@@ -1,6 +1,6 @@
 """`Design` and its labellings, against NumPy's least squares on a model matrix written out."""
 
-from dataclasses import asdict
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -45,9 +45,7 @@ def regression(design, values):
 @pytest.mark.parametrize("seed", range(16))
 def test_t_and_df_are_those_of_the_whole_regression(seed):
     design, values = random_design(seed), np.random.default_rng(seed).normal(size=(20, 32))
-    experiment = redesigned(
-        experiment_of(values, design.labels, None, "continuous"), **asdict(design)
-    )
+    experiment = replace(experiment_of(values, design.labels, None, "continuous"), design=design)
     _, t, df = regression(design, values)
     assert design.residual_df() == df == 32 - np.linalg.matrix_rank(design.matrix(design.tested))
     np.testing.assert_allclose(student_t.prepare(experiment)(design.tested), t, atol=1e-8)

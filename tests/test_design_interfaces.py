@@ -25,7 +25,11 @@ BRIDGED = SHEET.assign(condition=list("aaabbbcccccc"), batch=list("111222111222"
             {"block": ["sex", "batch"], "covariates": "rin"},
             "of them within “batch” .* “batch” as a blocking factor, and “rin” as a continuous",
         ),
-        (SHEET, SEX | {"lfc_threshold": 0.5}, "levels of “sex”.* true group labels\\..* above 0.5"),
+        (
+            SHEET,
+            SEX | {"lfc_threshold": 0.5},
+            "levels of “sex”.* true group labels and.* above 0.5",
+        ),
         (FOUR, {"treatment": "b"}, "The 6 samples of other groups.* predicted from the other"),
         (BRIDGED, {"treatment": "b", "block": "batch"}, "on the true group labels\\."),
         (SHEET.iloc[2:7], {}, "We compared 1 sample"),

@@ -218,7 +218,7 @@ def test_contrasts_of_one_study_share_their_filter_and_size_factors():
     assert 300 < len(first.tested) < 1200
     np.testing.assert_array_equal(first.tested, second.tested)
     np.testing.assert_array_equal(first.experiment.size_factors, second.experiment.size_factors)
-    assert first.model["residual_df"] == 8
+    assert first.contrast.summary()["residual_df"] == 8
 
 
 def test_other_samples_without_values_a_replicate_or_a_block_are_left_out():

@@ -75,7 +75,7 @@ def test_wrong_signs_count_twice_in_real_draws_and_gains_are_geometric_means():
             "fdp": [0.1, 0, 0, 0],
         }
     ).assign(design="3v3", signal="real", target=0.05, run=0)
-    row = pooled(by_study(runs)).query("studies == 'all' and method == 'calibrated'").iloc[0]
+    row = pooled(by_study(runs)).query("method == 'calibrated'").iloc[0]
     assert row[["gain", "lowest_gain", "under_half", "fdr"]].tolist() == pytest.approx(
         [1.5, 0.25, 0.5, 0.05]
     )

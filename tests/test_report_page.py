@@ -201,7 +201,13 @@ CASES = {
         lambda: small_study(4),
         {"seed": 17, "filter": "none", "fdr": 0.001},
         {"storey", "voom", "tmm", "deseq2", "ratios"},
-        ["None of the 4 tested", "No boundary", "None of these features", "too few", "seed 17"],
+        [
+            "None of the 4 tested",
+            "plain candidate gives",
+            "None of these features",
+            "too few",
+            "seed 17",
+        ],
     ),
 }
 
@@ -245,8 +251,11 @@ def enlarged(findings, features, called):
         findings.diagnostics,
         ranked=np.arange(features),
         values=random.lognormal(3, 2, (min(features, 600_000), 12)),
-        scores=random.normal(size=features),
-        position=random.normal(size=(2, features)),
+        boundary=replace(
+            findings.diagnostics.boundary,
+            scores=random.normal(size=features),
+            position=random.normal(size=(2, features)),
+        ),
         plain={"voom": random.uniform(size=features), "DESeq2": random.uniform(size=features)},
     )
     counts = {"features": features, "tested": features, "filtered": 0, "up": called, "down": 0}
@@ -321,8 +330,8 @@ def test_the_paragraph_says_what_the_default_method_weighted_and_assumed(marked_
     weighted = [name for name, weight in details["adjusted"]["weights"].items() if weight]
     said = text.partition("all weight went to ")[2].partition(".")[0]
     assert said.replace(" and ", ", ").split(", ") == weighted
-    assert f"share of unchanged features of {details['adjusted']['pi0']:.3g}" in text
-    assert f"a weight of {details['plain']['share']:.3g}" in text
+    assert f"π0 = {details[details['chosen']]['pi0']:.3g}" in text
+    assert f"charged for up to {details['charge']:.3g}" in text and details["reason"] in text
     assert "“batch” as a blocking factor" in text and "positive counts" not in text
 
 
@@ -332,7 +341,7 @@ def test_a_design_without_permutations_has_a_report(tmp_path):
     findings = findings_of(counts, samples, block="batch")
     assert findings.summary["labellings"]["available"] == 0
     text = source_of(written(findings, tmp_path))
-    assert "tested in one way" in text and "Discriminant-Cut" not in text
+    assert "needs 7 permuted labellings" in text and "Discriminant-Cut" not in text
 
 
 def test_the_paragraph_names_the_size_factors_of_a_sparse_table(tmp_path):

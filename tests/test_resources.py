@@ -107,7 +107,7 @@ def test_each_job_stays_within_the_memory_it_asks_for(tmp_path, engine, request)
     said = snakemake(tmp_path, "--cores=1", "--config", *config, "permutations=7").stderr
 
     jobs = re.findall(r"log: (\S+\.log)\n(?: .*\n)*? +resources:.*mem_mb=(\d+)", said)
-    assert len(jobs) == 4
+    assert len(jobs) == (5 if engine == "r" else 4)
     for log, asked in jobs:
         peak = int(re.search(r"peak of (\d+) MB", (tmp_path / log).read_text())[1])
         assert peak + 300 < int(asked) < 2 * peak + 1000, log  # 300 for Snakemake beside it

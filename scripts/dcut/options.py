@@ -145,8 +145,11 @@ class Options:
 
     def uses_r(self) -> bool:
         """Whether any attribute, or the fit of the true labelling, is computed by R."""
-        in_r = any(name in R_ATTRIBUTES for name in self.attributes or ())
-        return self.engine == "r" and (in_r or self.fits_in_r())
+        return self.has_r_attribute() or self.fits_in_r()
+
+    def has_r_attribute(self) -> bool:
+        """Whether any attribute is computed by R."""
+        return self.engine == "r" and any(name in R_ATTRIBUTES for name in self.attributes or ())
 
     def fits_in_r(self) -> bool:
         """Whether the calls rest on a fit that R makes."""

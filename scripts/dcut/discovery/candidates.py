@@ -9,7 +9,7 @@ from dcut.runtime.arrays import Floats
 
 CHARGE = 0.6  # false calls, times ∛features / df²
 UNMISTAKABLE = 0.005  # expected false calls; a list with fewer is charged in proportion
-BROAD = 3  # the squared inflation factor from which the longer list is simply taken
+BROAD = 2.8  # the squared inflation factor from which the longer list is simply taken
 CORRELATED = 0.1  # real replicates reach this correlation between features, simulated ones not
 LEVELS = (0.05, 0.1, 0.25)  # the lists are compared at the first of these with any call
 
@@ -51,7 +51,7 @@ def charge(features: int, df: float, exposure: float) -> float:
 
 
 def required_lead(inflation: float, exposure: float) -> float:
-    """How many times the yardstick's calls the plain one must exceed: (3/λ²)², or 1.
+    """How many times the yardstick's calls the plain one must exceed: (2.8/λ²)², or 1.
 
     A hidden factor that follows the groups lengthens the plain list, but seldom raises λ.
     """

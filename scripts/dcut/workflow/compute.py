@@ -17,7 +17,7 @@ from dcut.workflow.store import load, save
 def compute_chunk(source: str, target: str, start: int, stop: int, options: Options) -> None:
     """Compute `options.attributes` for the labellings from `start` up to `stop`."""
     experiment, labellings = load(source, "experiment", "rows")
-    in_r = tool_versions(options)
+    in_r = tool_versions(options) if options.has_r_attribute() else {}
     tables, notes = compute_attributes(experiment, labellings, options, slice(start, stop))
     used = {name: version for name, version in python_versions().items() if name != "pandas"}
     save(target, tables=tables, notes=notes, versions=in_r or used)
