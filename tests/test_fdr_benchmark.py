@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from dcut_benchmark.fdr.cohorts import Cohort
 from dcut_benchmark.fdr.contrast_runs import by_study, judge, pooled
-from dcut_benchmark.fdr.contrasts import Contrast, draw_from_contrast
+from dcut_benchmark.fdr.contrasts import RealContrast, draw_from_contrast
 from dcut_benchmark.fdr.runs import compare
 from dcut_benchmark.fdr.thinning import Setting, draw_trial
 
@@ -42,7 +42,7 @@ def known_contrast():
     """Twelve pairs without noise but for a trace: feature i changes by (i − 50) / 50 in logs."""
     labels, changes = np.arange(24) >= 12, (np.arange(100) - 50) / 50
     logs = 16 + np.outer(changes, labels) + 1e-4 * (np.arange(24) % 12)
-    return Contrast(
+    return RealContrast(
         np.exp(logs).round(), logs, list(map(str, range(100))), labels, np.arange(24) % 12
     ), changes
 
