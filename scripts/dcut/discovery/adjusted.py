@@ -13,6 +13,9 @@ from dcut.runtime.arrays import Bools, Floats, Singles
 
 # The attribute that has been scaled on its unchanged features, and allows for unequal spreads.
 SELF_SCALED = "sphered"
+# Its least weight. Else the search for the most calls finds the statistics that hidden factors
+# have inflated.
+LEAST_WEIGHT = 0.75
 
 
 class Combination(NamedTuple):
@@ -43,7 +46,8 @@ def combine(tables: dict[str, AttributeTable], widths: Floats, cores: int) -> Co
                 own = np.vstack([own[0] / widths[defined], own[1:]], dtype=np.float32)
             factors[number] = scale_factors(own)
         rows.append(own)
-    weights = learn(rows, factors, cores) if len(rows) > 1 else np.ones(1)
+    least = LEAST_WEIGHT * np.array([name == SELF_SCALED for name in tables])
+    weights = learn(rows, factors, cores, least) if len(rows) > 1 else np.ones(1)
     return Combination(combined(rows, factors, weights), defined, weights, factors)
 
 

@@ -38,9 +38,15 @@ def combined(tables: Sequence[Singles], factors: Floats, weights: Floats) -> Sin
     return scores
 
 
-def learn(tables: Sequence[Singles], factors: Floats, cores: int) -> Floats:
-    """The weights, on a grid, with the most calls at `SEARCH_FDR`; later attributes win a tie."""
+def learn(
+    tables: Sequence[Singles], factors: Floats, cores: int, least: Floats | float = 0
+) -> Floats:
+    """The weights, on a grid and each no less than `least`, with the most calls at `SEARCH_FDR`.
+
+    Later attributes win a tie.
+    """
     grid = weight_grid(len(tables), METHODS["calibrated"].resolution or 1)
+    grid = grid[(grid >= least).all(axis=1)]
 
     def count(labelling: int) -> Floats:
         rows = [_finite(t[labelling], f[labelling]) for t, f in zip(tables, factors, strict=True)]
