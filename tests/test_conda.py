@@ -69,7 +69,7 @@ def test_the_default_attributes_find_the_knockdown_in_pasilla(place, dataset, tm
     for log in folder.glob("logs/*.log"):
         rule, _, prefix = log.read_text().splitlines()[0].partition("Rule ")[2].partition(" in ")
         places.setdefault(prefix, set()).add(rule)
-    assert len(places) == 2 and {"compute_in_r"} in places.values()
+    assert len(places) == 2 and {"compute_in_r", "fit_in_r"} in places.values()
     assert all(prefix.startswith(str(ENVIRONMENTS)) for prefix in places)
 
 

@@ -24,7 +24,7 @@ SCENARIOS = (
 DEFAULTS: dict[str, Any] = {
     "studies": list(STUDIES),
     "scenarios": list(SCENARIOS),
-    "runs": 20,
+    "runs": 40,
     "effect_runs": 20,
     "seed": 1,
 }
