@@ -26,6 +26,8 @@ class Roster:
         Where each one stands in the experiment.
     levels, groups
         The groups' names, and each sample's number among them.
+    all_groups
+        Those of the whole sheet, whichever contrast they are in.
     block, blocks, covariates
         The column of the main block, if there is one; each sample's level of it; and its value in
         each other column of the model, and in that one if it has too many levels for markers.
@@ -37,6 +39,7 @@ class Roster:
     columns: Ints
     levels: list[str]
     groups: Ints
+    all_groups: list[str]
     block: str = ""
     blocks: list[str]
     covariates: dict[str, list[Any]]
@@ -97,6 +100,13 @@ class SampleChecks:
     features: int
     judged: bool
 
+    @property
+    def correlation_range(self) -> tuple[float, float]:
+        """The lowest and the highest correlation of two samples."""
+        values = self.correlations
+        others = values[~np.eye(len(values), dtype=bool) & ~np.isnan(values)]
+        return (float(others.min()), float(others.max())) if len(others) else (0.0, 1.0)
+
 
 @dataclass(frozen=True)
 class SurveyOf(Survey):
@@ -133,6 +143,7 @@ def roster_of(study: Study, *, others: bool) -> Roster:
         columns=columns,
         levels=levels,
         groups=groups,
+        all_groups=study.all_groups,
         block=block,
         blocks=blocks,
         covariates=values,

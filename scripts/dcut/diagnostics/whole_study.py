@@ -140,6 +140,7 @@ def _joined(parts: list[_Part]) -> tuple[Experiment, Roster, Floats]:
         columns=order,
         levels=levels,
         groups=groups[order],
+        all_groups=base.all_groups,
         blocks=[blocks[at] for at in order] if blocks else [],
         covariates={},
         suspects={},

@@ -32,12 +32,13 @@ class Sheet(Grid):
     """A grid whose rows have ids, which name the table's columns.
 
     Each row is a sample, unless `sum_by` has made them `parts` of samples. `left_out` are the ids
-    of the rows that `subset` has removed.
+    of the rows that `subset` has removed, and `whole` is the sheet that still has them.
     """
 
     row_ids: list[str]
     parts: dict[str, list[str]] = field(default_factory=dict)
     left_out: list[str] = field(default_factory=list)
+    whole: "Sheet | None" = None
 
     @property
     def ids(self) -> list[str]:
@@ -63,6 +64,10 @@ class Sheet(Grid):
                     f"{title!r} ({listing(sorted(values), 3)}), and one sample has only one value."
                 )
         return {sample: cell_of[parts[0]] for sample, parts in self.parts.items()} or cell_of
+
+    def levels(self, title: str) -> list[str]:
+        """All that a column holds, in the rows left out too, in sorted order."""
+        return sorted(set((self.whole or self).column(title).values()) - {""})
 
     def titles_in(self, given: str | list[str] | None) -> list[str]:
         """The columns that an option names. Commas divide a text, unless a title has them."""

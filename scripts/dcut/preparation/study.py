@@ -37,6 +37,8 @@ class Study:
     ----------
     contrast, experiment
         What is asked in the sheet's own names, and as arrays with a column for each of its samples.
+    all_groups
+        The sheet's levels of the condition, and then those crossed with an interaction's.
     features
         Every input feature in input order: annotation, `baseMean`, `log2FoldChange` and, if any
         feature is detected in one group only, `detected_only_in`.
@@ -58,6 +60,7 @@ class Study:
 
     contrast: Contrast
     experiment: Experiment
+    all_groups: list[str]
     features: pd.DataFrame
     tested: Ints
     filtered: Floats
@@ -126,6 +129,7 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
     return Study(
         contrast=contrast,
         experiment=experiment,
+        all_groups=_all_groups(sheet, options),
         features=features,
         tested=tested,
         filtered=np.delete(table.values, tested, axis=0),
@@ -148,6 +152,12 @@ def treatment_of(samples: Source, options: Options, counts: Source | None = None
     """The contrast's treatment level. Checks the design, and reads at most the table's header."""
     contrast = with_sheet(counts, samples, options, lambda sheet: choose_contrast(sheet, options))
     return contrast.treatment
+
+
+def _all_groups(sheet: Sheet, options: Options) -> list[str]:
+    levels = sheet.levels(options.condition)
+    arms = sheet.levels(options.interaction) if options.interaction else []
+    return [*levels, *(f"{level}, {arm}" for level in levels for arm in arms)]
 
 
 def _by_subject(

@@ -8,7 +8,7 @@ import numpy as np
 
 from dcut.diagnostics.findings import Findings
 from dcut.report.packing import packed, packed_numbers
-from dcut.report.plots.samples import group_colours
+from dcut.report.plots.colours import group_colours
 from dcut.report.wording import DIFFERENCES, cell
 from dcut.runtime.arrays import Bools, Floats, Ints
 
@@ -141,7 +141,7 @@ def _samples(findings: Findings, valued: Bools) -> str:
         {
             "names": roster.names,
             "levels": roster.levels,
-            "colours": group_colours(np.arange(len(roster.levels))),
+            "colours": group_colours(roster),
             "groups": roster.groups.tolist(),
             "blocks": roster.blocks,
             "pairs": roster.pairs(),

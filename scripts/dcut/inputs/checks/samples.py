@@ -104,6 +104,7 @@ def _subset(sheet: Sheet, subset: dict[str, list[str]]) -> Sheet:
         row_ids=list(compress(sheet.ids, keep)),
         cells=sheet.cells[keep],
         left_out=list(compress(sheet.ids, ~keep)),
+        whole=sheet,
         notes=[*sheet.notes, note],
     )
 

@@ -17,13 +17,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from matplotlib.transforms import Bbox
 
+from dcut.report.plots.labels import write_labels
 from dcut.runtime.arrays import Floats
 
 UP, DOWN, UNCALLED, INK, WARNING = "#c8480f", "#1763a8", "#8d97a5", "#1c2430", "#d0021b"
-GROUPS = (
-    *("#1b9e77", "#7b52ab", "#e69f00", "#56b4e9", "#8c510a", "#e7559a", "#1f3f8f", "#a6c32f"),
-    *("#4d4d4d", "#f4a6a0", "#00564d", "#c5b0e5", "#9e1f4f", "#8fdccb", "#d9c58b", "#aab2bd"),
-)
 PERMUTED = "#f0d48a"
 WIDTH, HEIGHT = 5.2, 4.1  # inches
 FONT_SIZE, TITLE_LETTERS = 9.5, 14  # points; and the letters in an inch at that size
@@ -32,12 +29,7 @@ LEGEND_LETTERS, KEY_LETTERS = 72, 4  # about the room in one line, and what a ke
 SPARE_LETTERS = 14  # with more, the names at both axes would leave no room for a plot
 VECTOR_POINTS = 500  # larger clouds are saved as images, which open quickly
 
-LABEL: dict[str, Any] = {
-    "textcoords": "offset points",
-    "fontsize": 7.5,
-    "color": INK,
-    "bbox": {"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0},
-}
+LABEL: dict[str, Any] = {"fontsize": 7.5, "color": INK}
 STYLE = {
     "text.parse_math": False,  # a $ in a name is a dollar sign
     "font.size": FONT_SIZE,
@@ -85,8 +77,9 @@ class Plot:
         `ranks` of the rows if they are features.
     legend
         Its keys and their texts. It stands above the axes, in as many columns as fit.
-    labels
-        (x, y, text) to write beside points, as far as there is room, in order of importance.
+    labels, owed
+        (x, y, text) for some of the `points`, in order of importance; and whether the plot says so
+        if there is no room for them all.
     """
 
     axes: Axes
@@ -95,6 +88,7 @@ class Plot:
     grid: dict[str, Any] | None = None
     legend: list[tuple[Artist, str]] = field(default_factory=list)
     labels: list[tuple[float, float, str]] = field(default_factory=list)
+    owed: bool = True
 
     @property
     def figure(self) -> Figure:
@@ -106,21 +100,14 @@ class Plot:
         """Lay the figure out, once for all formats, and write the legend and the labels."""
         self._lay_out()
         self._fix_titles()
-        spots = self.axes.transData.transform(np.reshape([at[:2] for at in self.labels], (-1, 2)))
-        taken = [Bbox([spot - 2, spot + 2]) for spot in spots]
-        frame = self.axes.bbox.padded(-4, 4)
-        texts = told_apart([text for _, _, text in self.labels])
-        for (x, y, _), text in zip(self.labels, texts, strict=True):
-            label = self.axes.annotate(text, (x, y), (0, 0), **LABEL)
-            for right, above in ((1, 1), (-1, 1), (1, -1), (-1, -1)):
-                label.set_position((4 * right, 3 * above))
-                label.set(ha="left" if right > 0 else "right", va="bottom" if above > 0 else "top")
-                box = label.get_window_extent()
-                if frame.count_contains(box.get_points()) == 2 and not box.count_overlaps(taken):
-                    taken.append(box)
-                    break
-            else:
-                label.remove()
+        if self.labels:
+            assert self.points is not None
+            spots = np.array([label[:2] for label in self.labels])
+            texts = told_apart([label[2] for label in self.labels])
+            lost = write_labels(self.axes, self.points.T, spots, texts, **LABEL)
+            if lost and self.owed:
+                note = f"no room for {lost} of the {len(texts)} names"
+                self.figure.text(0.995, 0.003, note, ha="right", va="bottom", fontsize=6)
 
     def _lay_out(self) -> None:
         """Shrink the axes by what surrounds them. Matplotlib's engines measure that repeatedly."""
@@ -183,11 +170,11 @@ def styled() -> Iterator[None]:
         yield
 
 
-def new_axes(x: str = "", y: str = "", height: float = HEIGHT) -> Axes:
+def new_axes(x: str = "", y: str = "", height: float = HEIGHT, width: float = WIDTH) -> Axes:
     """The axes of a new figure, with these titles."""
-    figure = FigureCanvasAgg(Sheet(figsize=(WIDTH, height))).figure  # which measures the text
+    figure = FigureCanvasAgg(Sheet(figsize=(width, height))).figure  # which measures the text
     axes = figure.add_subplot(xlabel=x, ylabel=y)
-    for title, room in ((axes.xaxis.label, WIDTH - 1), (axes.yaxis.label, height - 1.2)):
+    for title, room in ((axes.xaxis.label, width - 1), (axes.yaxis.label, height - 1.2)):
         if (letters := max(map(len, title.get_text().split("\n")))) > TITLE_LETTERS * room:
             title.set_fontsize(FONT_SIZE * TITLE_LETTERS * room / letters)
     for axis in (axes.xaxis, axes.yaxis):

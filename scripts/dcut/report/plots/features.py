@@ -18,6 +18,7 @@ from dcut.report.plots.canvas import (
 from dcut.runtime.arrays import Floats, Ints
 
 LABELLED = 12
+HEADROOM = 0.12  # above the highest dot, for the labels
 
 
 def volcano(findings: Findings) -> Plot:
@@ -26,7 +27,9 @@ def volcano(findings: Findings) -> Plot:
     plot = Plot(new_axes(_effect_title(findings), "evidence, |score|"), points)
     plot.axes.axvline(0, color=canvas.UNCALLED, linewidth=0.6)
     plot.legend = by_call(plot, points, findings.calls)
+    plot.axes.margins(y=HEADROOM)
     plot.axes.set_ylim(bottom=0)
+    plot.owed = False
     strongest = np.argsort(-points[1, : findings.called], kind="stable")[:LABELLED]
     names = findings.names(findings.diagnostics.ranked[strongest])
     plot.labels = list(zip(*points[:, strongest], names, strict=True))

@@ -14,10 +14,11 @@ from dcut.diagnostics.findings import Findings
 from dcut.diagnostics.sample_checks import Roster, SampleChecks
 from dcut.report.plots import canvas
 from dcut.report.plots.canvas import Plot, compact, dots, name_ticks, new_axes, short, told_apart
-from dcut.runtime.arrays import Bools, Floats, Ints
+from dcut.report.plots.colours import PALETTE, group_colours, other_colours, sample_colours
+from dcut.runtime.arrays import Bools, Floats
 
-NAMED_SAMPLES = 32
-LABELLED_SAMPLES = 16
+NAMED_SAMPLES = 60
+CROWD = 32  # a figure grows for more names than these
 EXACT_CELLS = 50_000  # larger images are resampled, and give no values under the pointer
 BLOCK_MARKERS = "os^Dv"
 KEYS_IN_A_LINE, LINE_HEIGHT = 3, 0.18  # a figure grows with its legend; inches
@@ -27,9 +28,9 @@ def libraries(samples: SampleChecks) -> Plot:
     """The reads in each sample; for continuous data, the range of its values."""
     roster = samples.roster
     title = "reads in all features" if samples.counts else samples.scale
-    plot = Plot(new_axes("", title, _height(roster.levels)))
-    x, colours = np.arange(len(roster.names)), group_colours(roster.groups)
-    width = min(220 / len(x), 24)
+    plot = Plot(new_axes("", title, _height(roster.levels), canvas.WIDTH * _growth(roster)))
+    x, colours = np.arange(len(roster.names)), sample_colours(roster)
+    width = min(220 * _growth(roster) / len(x), 24)
     low, lower, middle, upper, high = samples.quantiles
     if samples.counts:
         plot.axes.vlines(x, 0, samples.totals, colours, linewidth=width, capstyle="butt")
@@ -46,8 +47,11 @@ def libraries(samples: SampleChecks) -> Plot:
     plot.grid = {"rows": [""], "columns": texts}
     plot.axes.set_xlim(-0.5, len(x) - 0.5)
     _sample_ticks(plot, "x", roster)
-    rings = _ring(plot, np.array([x, samples.totals]), roster, roster.suspected("shallow"))
-    plot.legend = [*_keys(roster.levels), *rings]
+    plot.points, plot.texts = np.array([x, samples.totals]), texts
+    rings = _ring(plot, plot.points, roster, roster.suspected("shallow"))
+    if len(x) <= NAMED_SAMPLES:  # the axis names them
+        plot.labels = []
+    plot.legend = [*_group_keys(roster), *rings]
     return plot
 
 
@@ -62,7 +66,7 @@ def pca(samples: SampleChecks, view: int = 0) -> Plot:
         lines = LineCollection(list(points.T[pairs]), color="#ccd3dc", linewidth=0.7, zorder=1)
         plot.axes.add_collection(lines)
     markers = np.array([shapes[b] for b in roster.blocks] if shapes else ["o"] * points.shape[1])
-    for group, colour in enumerate(group_colours(np.arange(len(roster.levels)))):
+    for group, colour in enumerate(group_colours(roster)):
         for marker in np.unique(markers[roster.groups == group]).tolist():
             chosen = (roster.groups == group) & (markers == marker)
             dots(plot.axes, points[:, chosen], colour, _size(points), marker=marker, alpha=0.85)
@@ -70,8 +74,8 @@ def pca(samples: SampleChecks, view: int = 0) -> Plot:
         (Line2D([], [], color=canvas.UNCALLED, marker=marker, linestyle=""), block)
         for block, marker in zip(told_apart(list(shapes), 16), shapes.values(), strict=True)
     ]
-    plot.legend = [*_keys(roster.levels), *keys, *_ring(plot, points, roster, roster.suspected())]
-    if len(roster.names) <= LABELLED_SAMPLES:
+    plot.legend = [*_group_keys(roster), *keys, *_ring(plot, points, roster, roster.suspected())]
+    if len(roster.names) <= NAMED_SAMPLES:
         plot.labels += _labels(points, roster, ~roster.suspected())
     return plot
 
@@ -88,9 +92,9 @@ def pca_by(samples: SampleChecks, column: str) -> Plot:
             plot, plot.axes.scatter(points[0], points[1], c=values, **style), short(column, 30)
         )
     else:
-        colours = group_colours(np.array([levels.index(value) + 2 for value in values]))
-        plot.axes.scatter(points[0], points[1], c=colours, **style)
-        if keys := _keys(levels, first=2):  # not the colours of the compared groups
+        colours = other_colours(samples.roster, len(levels))
+        plot.axes.scatter(*points, c=[colours[levels.index(value)] for value in values], **style)
+        if keys := _keys(levels, colours):
             plot.legend = [(Line2D([], [], linestyle=""), f"{short(column)}:"), *keys]
     shown = [f"{value:g}" for value in values] if continuous else values
     pairs = zip(samples.roster.described(), shown, strict=True)
@@ -100,10 +104,8 @@ def pca_by(samples: SampleChecks, column: str) -> Plot:
 
 def correlation(samples: SampleChecks) -> Plot:
     """The correlation of each two samples."""
-    values, roster = samples.correlations, samples.roster
-    others = values[~np.eye(len(values), dtype=bool) & ~np.isnan(values)]
-    limits = (others.min(), others.max()) if len(others) else (0, 1)
-    height = _height(roster.levels)
+    values, roster, limits = samples.correlations, samples.roster, samples.correlation_range
+    height = _height(roster.levels) * _growth(roster)
     plot = _image(roster, values, roster.names, "Pearson's r", "cividis", limits, height)
     _sample_ticks(plot, "y", roster)
     return plot
@@ -121,17 +123,18 @@ def heatmap(findings: Findings) -> Plot:
     return plot
 
 
-def group_colours(groups: Ints) -> list[str]:
-    """Of these groups' numbers."""
-    return [canvas.GROUPS[group % len(canvas.GROUPS)] for group in groups]
-
-
 def _components(samples: SampleChecks, view: int, keys: list[str]) -> Plot:
     points, shares = samples.components[view]
     x, y = (f"PC{axis} ({share:.0%} of the variance)" for axis, share in enumerate(shares, 1))
-    plot = Plot(new_axes(x, y, _height(keys)), points, samples.roster.described())
+    size = _growth(samples.roster) * np.array([_height(keys), canvas.WIDTH])
+    plot = Plot(new_axes(x, y, *size), points, samples.roster.described())
     plot.axes.margins(0.1)
     return plot
+
+
+def _growth(roster: Roster) -> float:
+    """By how much a figure is enlarged, so that every sample's name can be read."""
+    return max(len(roster.names) / CROWD, 1) ** 0.85 if len(roster.names) <= NAMED_SAMPLES else 1
 
 
 def _size(points: Floats) -> float:
@@ -139,7 +142,7 @@ def _size(points: Floats) -> float:
 
 
 def _height(keys: list[str]) -> float:
-    lines = min(len(keys), len(canvas.GROUPS)) // KEYS_IN_A_LINE
+    lines = min(len(keys), len(PALETTE)) // KEYS_IN_A_LINE
     return canvas.HEIGHT + LINE_HEIGHT * max(lines - 2, 0)
 
 
@@ -153,19 +156,19 @@ def _image(
     height: float,
 ) -> Plot:
     """Rows × samples, under a strip in the colours of the groups."""
-    plot = Plot(new_axes(height=height))
+    plot = Plot(new_axes(height=height, width=canvas.WIDTH * _growth(roster)))
     axes = plot.axes
     resampling = "none" if values.size <= EXACT_CELLS else "antialiased"
     image = axes.imshow(values, colours, aspect="auto", interpolation=resampling, clim=limits)
     _colour_bar(plot, image, title)
     axes.spines[:].set_visible(False)
     widths, strip = np.bincount(roster.groups) / len(roster.groups), 0.08 / height
-    starts, fills = np.cumsum(widths) - widths, group_colours(np.arange(len(widths)))
+    starts, fills = np.cumsum(widths) - widths, group_colours(roster)
     for start, width, colour in zip(starts, widths, fills, strict=True):
         patch = Rectangle((start, 1 + strip / 3), width, strip, facecolor=colour, clip_on=False)
         axes.add_artist(patch).set_transform(axes.transAxes)
     _sample_ticks(plot, "x", roster)
-    plot.legend = _keys(roster.levels)
+    plot.legend = _group_keys(roster)
     shown = np.char.mod("%.3g", values).tolist() if values.size <= EXACT_CELLS else None
     plot.grid = {"rows": rows, "columns": roster.names, "values": shown, "title": title}
     return plot
@@ -195,7 +198,7 @@ def _ring(plot: Plot, points: Floats, roster: Roster, chosen: Bools) -> list[tup
     """Circle and name the chosen samples; gives the legend's entry."""
     if not chosen.any():
         return []
-    plot.labels += _labels(points, roster, chosen)[:LABELLED_SAMPLES]
+    plot.labels += _labels(points, roster, chosen)[:NAMED_SAMPLES]
     ring = dots(plot.axes, points[:, chosen], canvas.WARNING, 12, mfc="none", mew=1.2)
     return [(ring, "to check")]
 
@@ -204,9 +207,13 @@ def _labels(points: Floats, roster: Roster, chosen: Bools) -> list[tuple[float, 
     return [(points[0, at], points[1, at], roster.names[at]) for at in np.flatnonzero(chosen)]
 
 
-def _keys(levels: list[str], first: int = 0) -> list[tuple[Artist, str]]:
+def _group_keys(roster: Roster) -> list[tuple[Artist, str]]:
+    return _keys(roster.levels, group_colours(roster))
+
+
+def _keys(levels: list[str], colours: list[str]) -> list[tuple[Artist, str]]:
     """None if colours repeat; the pointer still names each sample's level."""
-    if len(levels) > len(canvas.GROUPS):
+    if len(levels) > len(PALETTE):
         return []
-    pairs = zip(group_colours(first + np.arange(len(levels))), told_apart(levels), strict=True)
+    pairs = zip(colours, told_apart(levels), strict=True)
     return [(Patch(color=colour), level) for colour, level in pairs]
