@@ -7,6 +7,7 @@ FILES = [
     ("report", "report.html", "Full report"),
     ("workbook", "results.xlsx", "Table for Excel"),
     ("table", "results.tsv", "Table as text"),
+    ("normalized", "normalized.tsv", "Normalised values"),
     ("summary", "summary.json", "Summary"),
     *((name, f"{FIGURE_FOLDER}/{name}.pdf", f"Figure: {title}") for name, title in FIGURES.items()),
 ]

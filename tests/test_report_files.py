@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 from dcut.errors import InputError
+from dcut.preparation.study import load_study
 from dcut.saving.outputs import CONTRAST_FILES, FIGURE_FOLDER, FIGURES, RESULTS
 from dcut.saving.ownership import CHECKSUMS, replacing
-from dcut.workflow import folders, stages
+from dcut.validation import parse_options
+from dcut.workflow import folders, stages, store
 from reporting import findings_of
 from running import QUICK, small_study
 
@@ -20,6 +22,8 @@ def write(tmp_path):
     for path in (folder / FIGURE_FOLDER, work):
         path.mkdir(parents=True, exist_ok=True)
     stages.save_findings(work / "calls", findings_of(*small_study(), **QUICK))
+    options = parse_options({"reference": "control", **QUICK})
+    store.save(work / "prepared", study=load_study(*small_study(), options))
     output = {"table": folder / "results.tsv", "receipt": work.parent / "run.done"}
     provenance = {"contrast": "c", "inputs": {}, "versions": {}}
     stages.write_results(work / "calls", work / "prepared", output, provenance)
@@ -41,7 +45,7 @@ def test_a_failure_in_either_thread_leaves_no_file(tmp_path, monkeypatch, failin
         monkeypatch.setattr("dcut.saving.workbook.write_workbook", full_disk)
     with pytest.raises(OSError, match="No space"):
         write(tmp_path)
-    assert files_in(tmp_path) == {".dcut/c/key/calls"}
+    assert files_in(tmp_path) == {".dcut/c/key/calls", ".dcut/c/key/prepared"}
 
 
 def test_figures_are_set_aside_and_replaced_but_the_users_own_files_stay(tmp_path):

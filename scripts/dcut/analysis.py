@@ -17,6 +17,7 @@ from dcut.attributes import (
 )
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import ToolFits, fit_tool
+from dcut.diagnostics.chosen import label_notes
 from dcut.diagnostics.gathering import diagnose
 from dcut.discovery import load_method
 from dcut.inputs.paths import expanded
@@ -83,6 +84,9 @@ def conclude(
         logger.warning("%s", note)
     notes = [*study.notes, *sorted(set(warnings)), *discovery.notes]
     table, summary = tabulate(study, labellings, tables, fits, discovery, options, notes, versions)
+    for note in label_notes(table, options.label):
+        logger.warning("%s", note)
+        summary["notes"].append(note)
     kept = table.copy(deep=False)  # the user may sort theirs in place
     later = partial(diagnose, kept, summary, study, tables, fits, discovery, options)
-    return Result(table, summary, later, study.log_ratio)
+    return Result(table, summary, later, study)

@@ -39,8 +39,8 @@ def main(argv: list[str] | None = None) -> int:
 
         verbose = flags.pop("verbose", False)
         files = [flags.pop("configfile")] if "configfile" in flags else []
-        if "attributes" in flags:
-            flags["attributes"] = ",".join(flags["attributes"])
+        for key in flags.keys() & {"attributes", "label"}:
+            flags[key] = ",".join(flags[key])
         config = read_config_file(files[0]) if files else {}
         if len(treatments := flags.pop("treatment", [])) > 1:
             if taken := [key for key in ("contrasts", "name") if {**config, **flags}.get(key)]:
@@ -105,6 +105,8 @@ def _described(field: Field[Any]) -> dict[str, Any]:
         return {"help": text, "metavar": "LEVEL", "nargs": "+", "action": "extend"}
     if field.name in COLUMNS_OPTIONS:
         return {"help": text, "metavar": "COLUMN", "nargs": "+", "action": "extend"}
+    if field.name == "label":
+        return {"help": text, "metavar": "NAME", "nargs": "+", "action": "extend"}
     if field.name == "subset":
         return {"help": text, "metavar": "COLUMN=LEVEL[,LEVEL]", "nargs": "+", "action": "extend"}
     if field.name == "weights":

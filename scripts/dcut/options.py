@@ -15,6 +15,11 @@ FILE_OPTIONS = ("tx2gene", "controls")
 COLUMNS_OPTIONS = ("block", "covariates")
 """Options that name one column of the sheet, or a list of them."""
 
+LIST_OPTIONS = (*COLUMNS_OPTIONS, "label")
+"""Options that take one text, or a list of them."""
+
+MOST_LABELS = 200
+
 Normalization = Literal["auto", "standard", "total", "none"]
 
 
@@ -139,6 +144,9 @@ class Options:
     )
     lai_exact: bool = option(
         False, "lai_*: fit every curve to all features instead of a sample; several times slower."
+    )
+    label: str | list[str] | None = option(  # noqa: RUF009
+        None, "Ids or symbols for the volcano plot and the heat map; by default the strongest."
     )
     seed: int = option(0, "Seed of the permutations.", minimum=0)
     cores: int | None = option(None, "Threads to use; by default all.", minimum=1)

@@ -19,7 +19,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from dcut.errors import InputError
-from dcut.options import COLUMNS_OPTIONS, Options
+from dcut.options import COLUMNS_OPTIONS, MOST_LABELS, Options
 from dcut.registry.attributes import ATTRIBUTES, attribute_of
 from dcut.registry.methods import METHODS
 
@@ -79,7 +79,7 @@ def parse_fields(kind: type[Any], given: Mapping[str, Any]) -> dict[str, Any]:
     known = {field.name: field for field in fields(kind)}
     refuse_unknown(given, known, "option")
     compound: dict[str, Callable[[Any], Any]] = {"attributes": _attributes, "subset": _subset}
-    compound["weights"] = _weights
+    compound["weights"], compound["label"] = _weights, parse_label
     compound |= {name: partial(_columns, name) for name in COLUMNS_OPTIONS}
     return {
         name: compound[name](value) if name in compound else _scalar(known[name], value)
@@ -164,6 +164,17 @@ def _columns(name: str, value: Any) -> str | list[str] | None:
             f"Option `{name}` must be text or a list of texts, not {value!r}."
         ) from None
     return titles[0] if len(titles) == 1 else titles or None
+
+
+def parse_label(value: Any) -> list[str] | None:
+    """From a list of names, or from one text in which commas divide them."""
+    given = _columns("label", value.split(",") if isinstance(value, str) else value) or []
+    names = list(dict.fromkeys(map(str.strip, [given] if isinstance(given, str) else given)))
+    if len(names) > MOST_LABELS:
+        raise InputError(
+            f"Option `label` names {len(names):,} features; a plot holds {MOST_LABELS}."
+        )
+    return names or None
 
 
 def _subset(value: Any) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,15 @@ from dcut.runtime.arrays import Floats, Ints
 
 SMALL_PVALUE = 0.01
 NAME_COLUMNS = ("gene_name", "symbol", "gene_symbol", "hgnc_symbol", "external_gene_name", "name")
+
+
+class Chosen(NamedTuple):
+    """The features of `label`: their rows of the table, their `log_normalized` values, and the
+    places of the tested ones among the ranked."""
+
+    rows: Ints
+    values: Floats
+    ranks: Ints
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +66,7 @@ class Diagnostics:
     candidates: dict[str, Ints]
     plain: dict[str, Floats]
     plain_calls: dict[str, Ints]
+    chosen: Chosen | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import pandas as pd
 from dcut.attributes.plain import plain_test
 from dcut.attributes.table import AttributeTable
 from dcut.attributes.tool_fit import ToolFits
+from dcut.diagnostics.chosen import match, with_chosen
 from dcut.diagnostics.findings import SMALL_PVALUE, Diagnostics, Findings
 from dcut.diagnostics.geometry import Boundary, Plane, permuted
 from dcut.diagnostics.lists import calls_by_target, ranking
@@ -68,7 +69,11 @@ def diagnose(
         plain=plain,
         plain_calls={tool: calls_by_target(padj, targets) for tool, padj in plain.items()},
     )
-    return Findings(table, {**summary, "diagnostics": _summary(found, options.fdr, calls)}, found)
+    summary = {**summary, "diagnostics": _summary(found, options.fdr, calls)}
+    findings = Findings(table, summary, found)
+    if options.label:
+        return with_chosen(findings, study, match(table, options.label).rows)
+    return findings
 
 
 def _boundary(

@@ -122,7 +122,7 @@ def _by_priority(findings: Findings, places: dict[str, Floats]) -> Ints:
     for x, y in places.values():
         squares = np.nan_to_num(x // CELL * 1000 + y // CELL, nan=-1)
         tiers[np.unique(squares, return_index=True)[1]] = 1
-    tiers[: max(findings.called, len(found.heat_ranks))] = 0
+    tiers[: findings.called] = tiers[found.heat_ranks] = 0
     return np.argsort(tiers, kind="stable")[: findings.called + UNCALLED_ROWS]
 
 

@@ -16,9 +16,10 @@ from dcut.registry.attributes import R_ATTRIBUTES
 from dcut.report.citations import Bibliography
 from dcut.report.listing import ANNOTATION_COLUMNS, list_features
 from dcut.report.packing import packed
-from dcut.report.plots import contrast_plots, draw
+from dcut.report.plots import contrast_plots, draw, further_plots
 from dcut.report.plots.canvas import Plot, styled
 from dcut.report.plots.printing import save_pdfs
+from dcut.report.plots.values import PANELS_IN_A_REPORT
 from dcut.report.wording import other_notes, templates, without_paths
 from dcut.saving.outputs import COVARIATE_FIGURES
 
@@ -48,8 +49,9 @@ def write_report(
 ) -> dict[str, Picture]:
     """Write the page, and each plot to the file that `pdf` gives for its name."""
     findings = replace(findings, summary=without_paths(findings.summary))
+    further = further_plots(findings, PANELS_IN_A_REPORT) if findings.diagnostics.chosen else {}
     with styled():
-        plots = draw(contrast_plots(findings))
+        plots = draw(contrast_plots(findings) | further)
         pictures = {name: Picture.of(plot) for name, plot in plots.items()}
         places = {
             name: plot.places(plot.points)
@@ -70,6 +72,7 @@ def write_report(
         notes=other_notes(findings.summary),
         listing=list_features(findings, places, LARGEST_PAGE - taken),
         page_rows=PAGE_ROWS,
+        panels=PANELS_IN_A_REPORT,
         annotation_columns=ANNOTATION_COLUMNS,
         covariate_figures=COVARIATE_FIGURES,
         small_pvalue=SMALL_PVALUE,

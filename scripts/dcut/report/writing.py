@@ -10,22 +10,27 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from dcut.diagnostics.findings import Findings
+from dcut.diagnostics.normalized import log_normalized
+from dcut.preparation.study import Study
 from dcut.saving import workbook
 from dcut.saving.outputs import CONTRAST_FILES, FIGURE_FOLDER
 from dcut.saving.ownership import replacing
-from dcut.saving.table_text import write_text
+from dcut.saving.table_text import write_text, write_values
 
 if TYPE_CHECKING:
     from dcut.report.page import Picture
 
 
 @contextmanager
-def writing_contrast(findings: Findings, folder: Path) -> Iterator[dict[str, "Picture"]]:
+def writing_contrast(
+    findings: Findings, study: Study, folder: Path
+) -> Iterator[dict[str, "Picture"]]:
     """Write the files, which appear when the block ends. Yields the page's pictures."""
     (folder / FIGURE_FOLDER).mkdir(parents=True, exist_ok=True)
     with replacing(folder, CONTRAST_FILES) as target:
         text = json.dumps(findings.summary, indent=2, ensure_ascii=False, allow_nan=False)
         target("summary.json").write_text(text + "\n", "utf-8")
+        write_values(log_normalized(study), target("normalized.tsv"))
         with writing_table(findings.table, target("results.tsv"), target("results.xlsx")):
             from dcut.report.page import write_report  # while the workbook is being written
 

@@ -24,15 +24,16 @@ FIGURES = {
 COVARIATE_FIGURES = tuple(f"pca_covariate_{number}" for number in range(1, 7))
 
 RESULTS = (
-    *("summary.json", "results.tsv", "results.xlsx", "report.html"),
+    *("summary.json", "results.tsv", "results.xlsx", "normalized.tsv", "report.html"),
     *(f"{FIGURE_FOLDER}/{name}.pdf" for name in FIGURES),
 )
 """In the folder of every contrast."""
 
 DESIGN_RESULTS = tuple(
-    f"{FIGURE_FOLDER}/{name}.pdf" for name in ("pca_without_blocks", *COVARIATE_FIGURES)
+    f"{FIGURE_FOLDER}/{name}.pdf"
+    for name in ("pca_without_blocks", *COVARIATE_FIGURES, "values", "volcano_p")
 )
-"""Beside them, as far as the design has blocks and covariates."""
+"""Beside them, as far as the design has blocks and covariates, and `label` is given."""
 
 CONTRAST_FILES = (*RESULTS, *DESIGN_RESULTS)
 

@@ -8,6 +8,7 @@ import orjson
 import pandas as pd
 
 ROWS_AT_ONCE = 20_000
+VALUES_AT_ONCE = 500_000
 
 
 def write_text(table: pd.DataFrame, path: Path | str) -> None:
@@ -15,6 +16,20 @@ def write_text(table: pd.DataFrame, path: Path | str) -> None:
     with Path(path).open("w", encoding="utf-8", newline="") as file:
         file.write(_lines([[str(title)] for title in (table.index.name or "", *table.columns)]))
         file.writelines(map(_lines, cell_columns(table.reset_index(allow_duplicates=True))))
+
+
+def write_values(table: pd.DataFrame, path: Path | str) -> None:
+    """The same for a table of finite numbers alone, to seven digits and several times as fast."""
+    step = 1 + VALUES_AT_ONCE // table.shape[1]
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        file.write(_lines([[str(title)] for title in (table.index.name or "", *table.columns)]))
+        for start in range(0, len(table), step):
+            part = table.iloc[start : start + step]
+            values = np.ascontiguousarray(part, np.float32)
+            text = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2]
+            rows = text.replace(b",", b"\t").decode().split("]\t[")
+            ids = map(_quoted, part.index.tolist())
+            file.write("\n".join(map("\t".join, zip(ids, rows, strict=True))) + "\n")
 
 
 def _lines(columns: list[list[str]]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
-from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options, option
+from dcut.options import FILE_OPTIONS, LIST_OPTIONS, Options, option
 from dcut.validation import is_custom, parse_fields, parse_options, refuse_unknown
 from dcut.workflow import ROOT
 from dcut.workflow.config_text import read_config_file
@@ -22,7 +22,7 @@ TEXT_OPTIONS = (
     "subject",
     "interaction",
     "interaction_reference",
-    *COLUMNS_OPTIONS,
+    *LIST_OPTIONS,
 )
 
 
@@ -129,8 +129,8 @@ def _contrast(
     refuse_unknown(given, ["name", *OPTION_KEYS], "option of a contrast")
     for key in TEXT_OPTIONS:
         value = given.get(key)
-        items = value if key in COLUMNS_OPTIONS and isinstance(value, list | tuple) else [value]
-        if key not in COLUMNS_OPTIONS and isinstance(value, list | tuple):
+        items = value if key in LIST_OPTIONS and isinstance(value, list | tuple) else [value]
+        if key not in LIST_OPTIONS and isinstance(value, list | tuple):
             raise InputError(
                 f"Option `{key}` was read as the list {value!r}; give each comparison its own "
                 "entry of `contrasts`. Brackets that are part of a name need quotes."

@@ -32,7 +32,7 @@ from dcut.workflow.shape import SUMMED_CELLS, Shape, guess_shape
 from dcut.workflow.sources import package_digest
 from dcut.workflow.store import is_whole, load
 
-DISCOVERY_OPTIONS = ("fdr", "resolution", "false_positives")
+DISCOVERY_OPTIONS = ("fdr", "resolution", "false_positives", "label")
 """Options that no labelling and no attribute depends on."""
 
 LAUNCHED = ".config.json"

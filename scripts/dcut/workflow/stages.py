@@ -42,6 +42,7 @@ def write_results(calls: str, prepared: str, output: Any, provenance: dict[str, 
     from dcut.report.writing import writing_contrast
 
     table, summary, found = load(calls, "table", "summary", "diagnostics")
+    (study,) = load(prepared, "study")
     versions = {**summary["versions"], **provenance["versions"]}
     summary = {**summary, **provenance, "versions": versions}
     folder = Path(output["table"]).parent
@@ -50,7 +51,7 @@ def write_results(calls: str, prepared: str, output: Any, provenance: dict[str, 
         index = output.get("page") and stack.enter_context(replacing(folder.parent, STUDY_FILES))(
             INDEX
         )
-        with writing_contrast(Findings(table, summary, found), folder) as pictures:
+        with writing_contrast(Findings(table, summary, found), study, folder) as pictures:
             receipt.write_text(json.dumps(provenance["inputs"]), "utf-8")
             if index:
                 from dcut.diagnostics.whole_study import WholeStudy, whole_study
@@ -60,8 +61,7 @@ def write_results(calls: str, prepared: str, output: Any, provenance: dict[str, 
                 if found.roster.names == found.samples.roster.names:
                     write_index(index, summaries, WholeStudy(found.samples, []), drawn=pictures)
                 else:
-                    study = whole_study(summaries, lambda _: load(prepared, "study")[0])
-                    write_index(index, summaries, study)
+                    write_index(index, summaries, whole_study(summaries, lambda _: study))
     remove_superseded(folder, Path(calls).parent, Path(output["receipt"]))
     if index:
         _close_index(output)

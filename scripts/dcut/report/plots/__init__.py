@@ -5,7 +5,7 @@ from functools import partial
 
 from dcut.diagnostics.findings import Findings
 from dcut.diagnostics.sample_checks import SampleChecks
-from dcut.report.plots import features, method, samples
+from dcut.report.plots import features, method, samples, values
 from dcut.report.plots.canvas import Plot
 from dcut.saving.outputs import COVARIATE_FIGURES
 
@@ -37,6 +37,14 @@ def contrast_plots(findings: Findings) -> Makers:
         makers["pca_without_blocks"] = partial(samples.pca, checks, 1)
     for name, column in zip(COVARIATE_FIGURES, checks.roster.covariates, strict=False):
         makers[name] = partial(samples.pca_by, checks, column)
+    return makers
+
+
+def further_plots(findings: Findings, panels: int | None = None) -> Makers:
+    """Those that `Result.plot` draws on request, and the report if features are chosen."""
+    makers: Makers = {"values": partial(values.values, findings, panels)}
+    if findings.table["pvalue"].notna().any():
+        makers["volcano_p"] = partial(features.volcano, findings, by_pvalue=True)
     return makers
 
 

@@ -21,19 +21,33 @@ LABELLED = 12
 HEADROOM = 0.12  # above the highest dot, for the labels
 
 
-def volcano(findings: Findings) -> Plot:
+def volcano(findings: Findings, *, by_pvalue: bool = False) -> Plot:
     """|score| against the effect: not every method has p-values that tell the strongest apart."""
-    points = np.array([findings.ranked("log2FoldChange"), np.abs(findings.ranked("score"))])
-    plot = Plot(new_axes(_effect_title(findings), "evidence, |score|"), points)
+    heights, title = np.abs(findings.ranked("score")), "evidence, |score|"
+    if by_pvalue:
+        pvalues = findings.ranked("pvalue")
+        least = pvalues[pvalues > 0].min(initial=1)  # stands in for 0
+        heights, title = -np.log10(np.maximum(pvalues, least)), "-log10 p"
+    points = np.array([findings.ranked("log2FoldChange"), heights])
+    plot = Plot(new_axes(_effect_title(findings), title), points)
     plot.axes.axvline(0, color=canvas.UNCALLED, linewidth=0.6)
     plot.legend = by_call(plot, points, findings.calls)
     plot.axes.margins(y=HEADROOM)
     plot.axes.set_ylim(bottom=0)
-    plot.owed = False
-    strongest = np.argsort(-points[1, : findings.called], kind="stable")[:LABELLED]
-    names = findings.names(findings.diagnostics.ranked[strongest])
-    plot.labels = list(zip(*points[:, strongest], names, strict=True))
+    label_features(plot, points, findings)
     return plot
+
+
+def label_features(plot: Plot, points: Floats, findings: Findings) -> None:
+    """Outline and name the chosen features, or else the calls with the highest scores."""
+    chosen = findings.diagnostics.chosen
+    scores = np.abs(findings.ranked("score")[: findings.called])
+    ranks = chosen.ranks if chosen else np.argsort(-scores, kind="stable")[:LABELLED]
+    ranks = ranks[np.isfinite(points[:, ranks]).all(axis=0)]
+    x, y = points[:, ranks]
+    plot.axes.scatter(x, y, 20, facecolor="none", edgecolor=canvas.INK, linewidth=0.6, zorder=3)
+    names = findings.names(findings.diagnostics.ranked[ranks])
+    plot.labels, plot.owed = list(zip(x, y, names, strict=True)), chosen is not None
 
 
 def ma(findings: Findings) -> Plot:

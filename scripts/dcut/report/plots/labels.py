@@ -19,7 +19,7 @@ ANGLES = np.arange(32) * np.pi / 16
 LENGTHS = np.geomspace(11, 420, 26)
 CROSSING, GRAZING = 45, 25  # how much longer a line may be to avoid another line, or a named dot
 ROUNDS = 4
-LINE_COLOUR = "#5a6574"
+
 
 OFFSETS = (LENGTHS[:, None, None] * np.array([np.cos(ANGLES), np.sin(ANGLES)]).T).reshape(-1, 2)
 COSTS = np.hypot(*OFFSETS.T)
@@ -47,7 +47,7 @@ def write_labels(
         text.set_position(tuple(to_data(end + GAP * SIDES[best])))
         text.set(ha=("center", "left", "right")[across], va=("center", "bottom", "top")[up])
         lines.append([point, to_data(end)])
-    leaders = LineCollection(lines, color=LINE_COLOUR, linewidth=0.5, zorder=2.5)
+    leaders = LineCollection(lines, color=style["color"], linewidth=0.5, zorder=2.5)
     axes.add_collection(leaders, autolim=False)
     return len(names) - len(lines)
 
