@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from dcut.diagnostics.overlap import Overlap
+import pandas as pd
+
+from dcut.diagnostics.overlap import overlap
 from dcut.diagnostics.whole_study import WholeStudy
+from dcut.report.joint_listing import list_joint
 from dcut.report.page import Picture, page_parts
 from dcut.report.plots import draw, sample_plots
 from dcut.report.plots.canvas import styled
@@ -14,16 +17,19 @@ from dcut.report.wording import other_notes, templates, without_paths
 from dcut.saving.outputs import JOINT_TABLES
 
 SETS_SHOWN = 20
+SCRIPTS = ("unpack", "pointer", "index")
+JOINT_SCRIPTS = (*SCRIPTS, "search", "export", "controls", "contrasts")
 
 
 def write_index(
     page: Path,
     summaries: Mapping[str, dict[str, Any]],
     study: WholeStudy,
-    overlap: Overlap | None = None,
+    joint: pd.DataFrame | None = None,
     drawn: Mapping[str, Picture] | None = None,
 ) -> None:
-    """`drawn` are the pictures of a report with the same samples, which need not be drawn again."""
+    """`joint` is the table of several contrasts. `drawn` are the pictures of a report with the same
+    samples, which need not be drawn again."""
     makers = sample_plots(study.samples)
     if drawn:
         pictures = {name: drawn[name] for name in makers}
@@ -36,12 +42,13 @@ def write_index(
             about[note].append(name)
     template = templates().get_template("index.html")
     text = template.render(
-        **page_parts(pictures, ("unpack", "pointer", "index")),
+        **page_parts(pictures, SCRIPTS if joint is None else JOINT_SCRIPTS),
         summaries=summaries,
         notes=sorted(about.items(), key=lambda note: -len(note[1])),
         samples=study.samples,
         apart=study.apart,
-        overlap=overlap,
+        overlap=None if joint is None else overlap(joint, list(summaries)),
+        listing=None if joint is None else list_joint(joint, list(summaries)),
         sets_shown=SETS_SHOWN,
         tables=JOINT_TABLES,
     )

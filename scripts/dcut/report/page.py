@@ -26,7 +26,7 @@ from dcut.saving.outputs import COVARIATE_FIGURES
 LARGEST_PAGE = 9_900_000
 PROSE = 90_000  # bytes for the templates; the samples' ids are counted apart
 PAGE_ROWS = 20
-SCRIPTS = ("unpack", "pointer", "search", "export", "values", "table")
+SCRIPTS = ("unpack", "pointer", "search", "export", "controls", "methods", "values", "table")
 
 
 class Picture(NamedTuple):

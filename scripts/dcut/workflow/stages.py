@@ -72,7 +72,7 @@ def write_study(
     calls: list[str], prepared: list[str], output: Any, inputs: Mapping[str, Any]
 ) -> None:
     """Write the index and the table of several contrasts. `inputs` has each one's files."""
-    from dcut.diagnostics.overlap import JOINED, joint_table, overlap
+    from dcut.diagnostics.overlap import JOINED, joint_table
     from dcut.diagnostics.whole_study import whole_study
     from dcut.report.writing import writing_table
 
@@ -90,7 +90,7 @@ def write_study(
         from dcut.report.index import write_index
 
         study = whole_study(summaries, lambda name: load(studies[name], "study")[0])
-        write_index(target(INDEX), summaries, study, overlap(joint, list(inputs)))
+        write_index(target(INDEX), summaries, study, joint)
     _close_index(output)
 
 

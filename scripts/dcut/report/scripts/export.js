@@ -1,5 +1,6 @@
 // Rows of texts and numbers for a spreadsheet, in which the texts stay text.
 
+const REFUSED = "The browser refused to copy.";
 const isEmpty = (cell) => cell === "" || Number.isNaN(cell);
 const escaped = (text) =>
   text.replace(/[&<>"]/g, (letter) => `&#${letter.charCodeAt(0)};`).replace(/[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/g, " ");
@@ -16,10 +17,16 @@ function copyRows(rows) {
         )}">${escaped(cell)}</td>`;
   const plain = rows.map((row) => row.map((cell) => (isEmpty(cell) ? "" : plainCell(cell))).join("\t"));
   const html = rows.map((row) => `<tr>${row.map(htmlCell).join("")}</tr>`);
+  return copyAs({
+    "text/plain": plain.join("\n"),
+    "text/html": `<meta charset="utf-8"><table>${html.join("")}</table>`,
+  });
+}
 
+/** Put a text of each type on the clipboard, and say whether the browser allowed it. */
+function copyAs(texts) {
   function fill(event) {
-    event.clipboardData.setData("text/plain", plain.join("\n"));
-    event.clipboardData.setData("text/html", `<meta charset="utf-8"><table>${html.join("")}</table>`);
+    for (const [type, text] of Object.entries(texts)) event.clipboardData.setData(type, text);
     event.preventDefault();
   }
   document.addEventListener("copy", fill);

@@ -1,6 +1,7 @@
 // The table's search, order and pages, and the window on one feature.
 
 const MOST_RINGS = 60;
+const MOST_PARTIAL = 5;
 const MOST_NAMED = 30; // of the matches that a filter hides
 
 const [hovers, listing] = await Promise.all([unpack("hovers"), unpack("listing")]);
@@ -17,10 +18,12 @@ const everyRow = flags.map((_, row) => row);
 const ids = columns[0].cells;
 const calls = columns.find((column) => column.kind === "call").cells;
 const textOf = ({ kind, cells }, row) => (kind === "number" ? rounded(cells[row]) : cells[row]);
+const unanchored = location.href.split("#")[0];
 let order = everyRow;
 let shown = everyRow;
 let sorted = "the strongest first";
 let first = 0;
+let widened; // the query whose partial matches were asked for, besides its exact ones
 let find; // made at the first search
 let values; // read when the first feature is opened
 
@@ -29,29 +32,25 @@ function nameOf(row) {
   return name ? `${name} (${ids[row]})` : ids[row];
 }
 
-function tell(id, names, most = Infinity) {
-  const more = names.length > most ? ` and ${counted(names.length - most)} more` : "";
-  byId(id).hidden = !names.length;
-  byId(id).querySelector("b").textContent = counted(names.length);
-  byId(id).querySelector("span").textContent = names.slice(0, most).join(", ") + more;
-}
-
 function select() {
   const query = search.value.trim();
   const bit = filter.value && 1 << listing.filters.indexOf(filter.value);
   const passes = (row) => !bit || flags[row] & bit;
-  let [matches, found] = [order, undefined];
+  let [matches, partial, found] = [order, [], undefined];
   if (query) {
     find ??= searcher(columns.filter((column) => column.kind === "text").map((column) => column.cells));
     found = find(query);
     matches = order.filter((row) => found.rows.has(row));
+    if (found.exact.size && query !== widened) {
+      partial = matches.filter((row) => !found.exact.has(row));
+      matches = matches.filter((row) => found.exact.has(row));
+    }
     if (order === everyRow) matches.sort((a, b) => found.exact.has(b) - found.exact.has(a));
   }
   shown = matches.filter(passes);
-  tell("missing", found?.missing ?? []);
-  tell("versions", found?.otherVersions ?? []);
+  tellMatches(found);
+  tell("partial", partial.map(nameOf), MOST_PARTIAL);
   tell("hidden", query ? matches.filter((row) => !passes(row)).map(nameOf) : [], MOST_NAMED);
-  byId("inexact").hidden = !(found?.rows.size && !found.exact.size);
   for (const button of byId("export").querySelectorAll("button")) button.disabled = !shown.length;
   byId("exported").textContent = "";
   circle(query ? shown.slice(0, MOST_RINGS) : []);
@@ -64,7 +63,11 @@ function turnTo(start) {
   for (const row of shown.slice(first, first + pageRows)) {
     const line = body.insertRow();
     line.dataset.call = calls[row];
-    line.addEventListener("click", () => getSelection().isCollapsed && openFeature(row));
+    line.addEventListener("click", (event) => {
+      if (!getSelection().isCollapsed && event.detail === 1) return; // text was dragged over
+      line.querySelector("button").focus({ preventScroll: true }); // to which the window returns it
+      openFeature(row);
+    });
     for (const column of columns) {
       const cell = Object.assign(line.insertCell(), { className: `${column.kind} ${column.role}` });
       const text = textOf(column, row);
@@ -130,17 +133,32 @@ function matchingRows() {
   return [columns.map((column) => column.name), ...rows];
 }
 
-function copy(rows) {
-  const done = copyRows(rows);
-  byId("exported").textContent = done ? `Copied ${counted(shown.length)}.` : "The browser refused to copy.";
-}
-
 // One feature. An open window is a step in the history, so that Back closes it.
 
 function openFeature(row) {
   if (!(row in ids)) return;
-  history.pushState({ row }, "");
+  if (!history.state) {
+    history.replaceState(null, "", unanchored); // else Back would jump to the menu's last section
+    history.pushState({}, "");
+  }
+  history.replaceState({ row }, "");
   followHistory();
+}
+
+/** Turn to the feature's row. A list that was searched for stays, and gains the feature. */
+function locate(row) {
+  const query = search.value.trim();
+  if (!query || !shown.includes(row)) {
+    const found = query && find(query);
+    const isList = found && (found.exact.size || found.missing.length > 1);
+    showOnly(!isList ? ids[row] : found.exact.has(row) ? query : `${query}, ${ids[row]}`, "");
+  }
+  const place = shown.indexOf(row);
+  turnTo(place - (place % pageRows));
+  const line = table.tBodies[0].rows[place - first];
+  line.classList.add("located");
+  byId("table").scrollIntoView();
+  line.querySelector("button").focus();
 }
 
 async function followHistory() {
@@ -150,26 +168,23 @@ async function followHistory() {
   byId("feature-name").textContent = nameOf(row);
   const facts = columns.slice(1).map((column) => [column.name, textOf(column, row)]);
   fillRows(byId("facts"), facts.filter(([, text]) => text));
-  if (!dialog.open) dialog.showModal();
+  showWindow(dialog);
   showValues(held, row);
 }
 
 addEventListener("popstate", followHistory);
 dialog.addEventListener("close", () => history.state && !dialog.open && history.back());
-dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-byId("close").addEventListener("click", () => dialog.close());
+watchWindow(dialog);
 byId("locate").addEventListener("click", () => {
-  showOnly(ids[history.state.row], "");
-  history.replaceState(null, "", "#table");
+  const { row } = history.state;
+  history.replaceState(null, "");
   dialog.close();
-  byId("table").scrollIntoView();
+  locate(row);
 });
 
-search.addEventListener("input", select);
-search.addEventListener("paste", (event) => {
-  const lines = event.clipboardData.getData("text").trim().split(/[\r\n]+/);
-  event.preventDefault(); // the field would join the lines by spaces, which names may hold
-  search.setRangeText(lines.join(", "), search.selectionStart, search.selectionEnd, "end");
+watchSearch(search, select);
+byId("widen").addEventListener("click", () => {
+  widened = search.value.trim();
   select();
 });
 filter.addEventListener("change", select);
@@ -177,17 +192,15 @@ byId("unhide").addEventListener("click", () => showOnly(search.value, ""));
 byId("previous").addEventListener("click", () => turnTo(first - pageRows));
 byId("next").addEventListener("click", () => turnTo(first + pageRows));
 byId("wider").addEventListener("change", (event) => table.classList.toggle("whole", event.target.checked));
-byId("copy-ids").addEventListener("click", () => copy(shown.map((row) => [ids[row]])));
-byId("copy-names")?.addEventListener("click", () => copy(shown.map((row) => [columns[1].cells[row] || ids[row]])));
-byId("copy-rows").addEventListener("click", () => copy(matchingRows()));
-byId("download").addEventListener("click", () => {
-  downloadRows(matchingRows(), [table.dataset.name, filter.value].filter(Boolean).join(" "));
-});
+watchExport(() => ({ table: matchingRows(), name: [table.dataset.name, filter.value].filter(Boolean).join(" ") }));
 headers.forEach((header, i) => header.addEventListener("click", () => sortBy(header, columns[i])));
 for (const link of document.querySelectorAll("[data-filter]")) {
   link.addEventListener("click", () => showOnly("", link.dataset.filter));
 }
 watchPlots(hovers, { places: listing.places, describe, open: openFeature });
 history.replaceState(null, ""); // a page that is loaded again has no window open
+const wanted = new URLSearchParams(location.hash.slice(1)).get("find"); // by a link of the index
+if (wanted) search.value = wanted;
 select();
 byId("inert").remove();
+if (wanted) byId("table").scrollIntoView();
