@@ -24,7 +24,7 @@ BUILD_DEBIAN := r-base-dev python3-dev libffi-dev libtirpc-dev libdeflate-dev li
 apt_install = { command -v apt-get >/dev/null || { echo "Please install $(2)." >&2; exit 1; }; \
 	$(APT) update -qq && $(APT) install -y -qq --no-install-recommends $(1); }
 
-.PHONY: example data test lowest lint format schema sources setup r chromium slurm
+.PHONY: example data test lowest lint format schema sources setup r chromium firefox libreoffice slurm
 
 example: .venv/.installed
 	$(BIN)/dcut run --configfile config/config.yaml
@@ -72,7 +72,14 @@ slurm:
 chromium:
 	@command -v chromium >/dev/null || $(call apt_install,chromium,Chromium)
 
-setup: r chromium slurm .venv/.test-installed $(CONDA) $(GIT) $(EXECUTORS) $(H5AD) $(SNAKEMAKE)
+firefox:
+	@command -v firefox-esr >/dev/null || command -v firefox >/dev/null \
+		|| $(call apt_install,firefox-esr,Firefox)
+
+libreoffice:
+	@command -v localc >/dev/null || $(call apt_install,libreoffice-calc,LibreOffice Calc)
+
+setup: r chromium firefox libreoffice slurm .venv/.test-installed $(CONDA) $(GIT) $(EXECUTORS) $(H5AD) $(SNAKEMAKE)
 
 r:
 	@Rscript -e 'for (name in c($(R_PACKAGES))) packageVersion(name)' 2>/dev/null \

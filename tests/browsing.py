@@ -5,6 +5,11 @@ from contextlib import contextmanager
 
 from dcut.report.page import write_report
 
+FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+PASTE = """() => new Promise(done => document.addEventListener("paste", event =>
+    done(["plain", "html"].map(kind => event.clipboardData.getData(`text/${kind}`))), {once: true}))
+"""
+
 
 @contextmanager
 def opened(browser, path, width=1200, **settings):
@@ -46,9 +51,17 @@ def listed(tab):
     return int(tab.inner_text("#position").split()[-1].replace(",", ""))
 
 
+def copied(tab, button):
+    """What a click on the button puts on the clipboard, as plain text and as HTML."""
+    tab.click(button)
+    tab.evaluate(f"void (window.pasted = ({PASTE})())")
+    tab.keyboard.press("Control+v")
+    return tab.evaluate("window.pasted")
+
+
 def point_at(tab, target, x=0.5, y=0.5):
     target.evaluate("element => element.scrollIntoView({block: 'center'})")
-    tab.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    tab.evaluate(FRAMES)
     box = target.bounding_box()
     spot = box["x"] + x * box["width"], box["y"] + y * box["height"]
     tab.mouse.move(*spot)

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from browsing import opened, point_at, said
+from browsing import column, opened, point_at, said
 from dcut.diagnostics.overlap import joint_table, overlap
 from dcut.diagnostics.whole_study import whole_study
 from dcut.errors import InputError
@@ -47,6 +47,18 @@ def test_the_index_joins_the_contrasts_and_is_never_stale(browser, tmp_path):
         assert tab.locator("#shared .own").all_inner_texts() == [str(len(x)) for x in called]
         point_at(tab, tab.locator("[data-plot=libraries]"), 0.55)
         assert tab.text_content("#tip").split("\n")[1] == "<b>"
+
+    tab, feature = browser.new_page(), min(called[1])
+    tab.goto((out / INDEX).as_uri())
+    tab.fill("#search", feature)
+    tab.click("#across a:text-is('c')")
+    tab.locator("#rows td button").wait_for()
+    assert column(tab) == [feature] and said(tab, "h1") == "c vs a"
+    links = tab.locator("a:not([href^='#'])").all()
+    assert len(links) == 4 and all((out / "c" / a.get_attribute("href")).is_file() for a in links)
+    tab.click("#index")
+    tab.wait_for_url((out / INDEX).as_uri())
+    tab.close()
 
     write_study(tmp_path, counts, samples.replace("a", "other"))
     dcut_run(**run, configfile=config, status=2)

@@ -4,16 +4,14 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from browsing import column, listed, opened, point_at, said, shown_values, written
+from browsing import FRAMES, column, copied, listed, opened, point_at, said, shown_values, written
 from dcut.report.wording import short_names, with_code, without_paths
 from openpyxl.utils.escape import unescape
+from playwright.sync_api import expect
 from reporting import findings_of
 from running import small_study
 
 ODD = ["=1+1", "2-Mar", "001", "a b", "_x0041_ <é>"]
-PASTE = """() => new Promise(done => document.addEventListener("paste", event =>
-    done(["plain", "html"].map(kind => event.clipboardData.getData(`text/${kind}`))), {once: true}))
-"""
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +73,9 @@ def test_the_search_loses_no_name_silently(browser, paired):
         assert said(tab, "#versions").endswith(f"(1): {other}")
 
         tab.fill("#search", "Sym12")
+        assert column(tab, "symbol") == ["Sym12"] and "(10): Sym12" in said(tab, "#partial")
+        assert copied(tab, "#copy-names")[0] == "Sym12"
+        tab.click("#widen")
         assert column(tab, "symbol")[0] == "Sym12" and listed(tab) == 11
         assert not said(tab, "#found")
         tab.fill("#search", "ym12")
@@ -94,7 +95,8 @@ def test_the_search_loses_no_name_silently(browser, paired):
 def test_all_matching_rows_can_be_taken_away_in_their_exact_order(browser, paired, tmp_path):
     _, findings, path = paired
     with opened(browser, path) as tab:
-        assert not tab.locator("a:not([href^='#'])").count()
+        links = [a.get_attribute("href") for a in tab.locator("a:not([href^='#'])").all()]
+        assert links == ["../index.html", "results.xlsx", "results.tsv", "normalized.tsv"]
         tab.get_by_role("button", name="baseMean").click()
         with tab.expect_download() as download:
             tab.click("#download")
@@ -110,24 +112,82 @@ def test_all_matching_rows_can_be_taken_away_in_their_exact_order(browser, paire
         cells = openpyxl.load_workbook(tmp_path / "rows.xlsx").active["A"]
         assert {cell.data_type for cell in cells} == {"s"}
 
-        def pasted(button):
-            tab.click(button)
-            tab.evaluate(f"void (window.pasted = ({PASTE})())")
-            tab.keyboard.press("Control+v")
-            return tab.evaluate("window.pasted")
-
         tab.select_option("#filter", "called")
-        lines = pasted("#copy-rows")[0].split("\n")
+        lines = copied(tab, "#copy-rows")[0].split("\n")
         assert len(lines) == 1 + findings.called > 21 and lines[0].startswith("feature\tsymbol")
         tab.select_option("#filter", "")
         tab.fill("#search", "=1+1, 2-Mar, 001")
-        plain, html = pasted("#copy-ids")
+        plain, html = copied(tab, "#copy-ids")
         assert set(plain.split("\n")) == {"'=1+1", "2-Mar", "001"}
         assert html.count("mso-number-format") == 3 and ">=1+1<" in html
         tab.fill("#search", "")
         tab.focus("#search")
         tab.keyboard.press("Control+v")
         assert set(column(tab)) == set(ODD[:3])
+
+
+def test_a_window_leaves_the_page_and_the_focus_where_they_were(browser, paired):
+    with opened(browser, paired[2]) as tab:
+        tab.click("nav a[href='#samples']")
+        button = tab.locator("#rows td button").nth(8)
+        for target in (button, tab.locator("#rows td:nth-child(3)").nth(8)):
+            spot, scrolled = point_at(tab, target), tab.evaluate("scrollY")
+            tab.mouse.click(*spot)
+            shown_values(tab)
+            tab.keyboard.press("Escape")
+            tab.wait_for_function("() => history.state === null")
+            tab.evaluate(FRAMES)
+            assert tab.evaluate("scrollY") == scrolled
+            expect(button).to_be_focused()
+            button.blur()
+
+        spot = point_at(tab, button)
+        tab.mouse.click(*spot)
+        shown_values(tab)
+        tab.mouse.down(click_count=2)  # the rest of a double click, now on the backdrop
+        tab.mouse.up(click_count=2)
+        assert tab.locator("#feature").is_visible()
+        tab.mouse.click(*spot)
+        tab.wait_for_function("() => history.state === null")
+        button.dblclick()
+        assert button.text_content() in shown_values(tab)[0]
+        tab.go_back()
+        tab.locator("#feature").wait_for(state="hidden")
+
+
+def test_pasted_lists_add_up_and_outlast_a_look_at_one_feature(browser, paired):
+    counts, findings, path = paired
+    ids, best = list(counts.index[100:130]), findings.table["score"].idxmax()
+    with opened(browser, path) as tab:
+        tab.fill("#search", " ".join(ids[15:]))
+        copied(tab, "#copy-ids")
+        tab.fill("#search", best)
+        spot = point_at(tab, tab.locator("[data-plot=volcano] .ring"))
+        scrolled = tab.evaluate("scrollY")
+        tab.fill("#search", ", ".join(ids[:15]))
+        tab.keyboard.press("Control+v")
+        assert listed(tab) == 30 and not said(tab, "#found") and best not in ids
+
+        query = tab.input_value("#search")
+        tab.click("#next")
+        last = column(tab)[-1]
+        tab.locator("#rows tbody tr").last.click()
+        tab.click("#locate")
+        assert tab.input_value("#search") == query and last in said(tab, ".located")
+        tab.evaluate(f"scrollTo(0, {scrolled})")
+        tab.mouse.click(*spot)
+        tab.click("#locate")
+        assert listed(tab) == 31 and best in said(tab, ".located")
+
+
+def test_the_methods_can_be_copied_and_a_caption_judges_no_sample(browser, paired):
+    with opened(browser, paired[2]) as tab:
+        paragraph, *references = copied(tab, "#copy-methods")[0].split("\n\n")
+        assert paragraph == said(tab, "#paragraph")
+        assert references == tab.locator("#references li").all_inner_texts() != []
+        lowest = paired[1].diagnostics.samples.correlations.min()
+        caption = said(tab, "figure:has([data-plot=correlation]) figcaption")
+        assert f"from {lowest:.3g} to" in caption and "unlike" not in caption
 
 
 def test_no_number_is_cut_on_a_phone_or_on_paper(browser, paired):

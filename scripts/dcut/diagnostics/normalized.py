@@ -1,7 +1,10 @@
 """Normalised values on the scale on which the report compares samples."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from dcut.design import ALIASED
 from dcut.diagnostics.sample_checks import roster_of
@@ -44,10 +47,10 @@ def corrected(study: Study) -> pd.DataFrame:
     left, sizes, right = np.linalg.svd(apart, full_matrices=False)
     kept = sizes > ALIASED
     removed = nuisance @ (right[kept].T / sizes[kept]) @ left[:, kept].T
-    return table - table.to_numpy() @ removed.T
+    return table.sub(table.to_numpy() @ removed.T)
 
 
-def _columns(values: Floats) -> Floats:
+def _columns(values: NDArray[Any]) -> Floats:
     """Centred: standardised numbers, or an indicator for every level of text."""
     if values.dtype.kind == "U":
         columns = (values[:, None] == np.unique(values)).astype(float)

@@ -35,8 +35,8 @@ def write_labels(
     to_pixels, to_data = axes.transData.transform, axes.transData.inverted().transform
     spots = to_pixels(points)
     texts = [axes.text(x, y, name, **style) for (x, y), name in zip(points, names, strict=True)]
-    sizes = [text.get_window_extent().size + 2 * GAP for text in texts]
-    room = _Room(axes.bbox.extents, np.vstack([to_pixels(dots), spots]), spots)
+    sizes = [np.add(text.get_window_extent().size, 2 * GAP) for text in texts]
+    room = _Room(np.array(axes.bbox.extents), np.vstack([to_pixels(dots), spots]), spots)
     lines = []
     for spot, point, text, best in zip(spots, points, texts, room.arrange(sizes), strict=True):
         if best is None:

@@ -93,7 +93,8 @@ def pca_by(samples: SampleChecks, column: str) -> Plot:
         )
     else:
         colours = other_colours(samples.roster, len(levels))
-        plot.axes.scatter(*points, c=[colours[levels.index(value)] for value in values], **style)
+        fills = [colours[levels.index(value)] for value in values]
+        plot.axes.scatter(points[0], points[1], c=fills, **style)
         if keys := _keys(levels, colours):
             plot.legend = [(Line2D([], [], linestyle=""), f"{short(column)}:"), *keys]
     shown = [f"{value:g}" for value in values] if continuous else values
