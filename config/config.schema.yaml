@@ -59,7 +59,7 @@ properties:
     - boolean
     - 'null'
   reference:
-    description: Level of `condition` to compare against; required without `weights` or a slope.
+    description: Level of `condition` to compare against; required for a difference without `weights`.
     default: null
     type:
     - string
@@ -88,10 +88,12 @@ properties:
       - string
     pattern: '='
   test:
-    description: '`slope` takes `condition` as a number, such as a dose or an age.'
+    description: '`any`: do the levels of `condition` differ at all? `slope`: it is a number, as a dose
+      is.'
     default: difference
     enum:
     - difference
+    - any
     - slope
     - null
   block:

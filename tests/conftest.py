@@ -25,13 +25,14 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.stem not in SLOWEST)
 
 
-LIBRARIES = os.environ.get("LD_LIBRARY_PATH", "")
+LIBRARIES = {key: text for key, text in os.environ.items() if key == "LD_LIBRARY_PATH"}
 
 
 @pytest.fixture(autouse=True)
 def own_libraries():
     """Starting R puts the system's libraries first, and with them perhaps another Python's."""
-    os.environ["LD_LIBRARY_PATH"] = LIBRARIES
+    os.environ.pop("LD_LIBRARY_PATH", None)
+    os.environ.update(LIBRARIES)
 
 
 def require(present, what):

@@ -12,7 +12,7 @@ rule score_design_runs:
     log:
         f"{DESIGNS}/logs/{{study}}.{{scenario}}.log",
     conda:
-        lambda w: PEERS_ENV if w.scenario == "effects" else PYTHON_ENV
+        lambda w: PEERS_ENV if w.scenario.startswith(("effects", "subject")) else PYTHON_ENV
     resources:
         mem_mb=2000,
         runtime=60,

@@ -1,6 +1,6 @@
-"""The linear model of one comparison: nuisance columns, a tested column, exchangeable samples."""
+"""The linear model of one comparison: nuisance columns, tested columns, exchangeable samples."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +10,9 @@ from dcut.errors import InputError
 from dcut.runtime.arrays import Bools, Floats, Ints
 
 Labelling = Bools | Floats
-"""A tested column, the true one or a permuted one. It is True and False unless `Design.adjusts`."""
+"""A tested column, the true one or a permuted one. It is True and False unless `Design.adjusts`.
+
+Where `Design.joint`, it is samples × several columns."""
 
 ALIASED = 1e-7  # a column of which other columns leave less than this share adds nothing to them
 ROWS_AT_ONCE = 4096  # spares a whole copy of the table
@@ -25,7 +27,8 @@ class Design:
     blocks, factor, covariates
         The nuisance: two factors, numbered from 0, and samples × columns to adjust for.
     tested
-        The column whose coefficient is tested: the true labelling.
+        The column whose coefficient is tested, or several that are tested jointly: the true
+        labelling.
     strata
         Samples of one stratum may be exchanged. Those that only help to estimate variances are in
         none, −1.
@@ -76,12 +79,56 @@ class Design:
             cells=2 * (group if levels is None else _numbered(levels)) + arms,
         )
 
+    @classmethod
+    def among(
+        cls, levels: Ints, reference: int, blocks: ArrayLike | None, covariates: Floats, arms: Ints
+    ) -> "Design":
+        """Do the `levels` differ at all; or, if there are several `arms`, their profiles?
+
+        Both are numbered from 0. Each tested column sets a level against the `reference`, and
+        with arms that difference in one of them against the same in arm 0.
+        """
+        others = np.delete(np.eye(levels.max() + 1, dtype=bool)[levels], reference, axis=1)
+        block, tested = _numbered(0 * levels if blocks is None else blocks), others
+        if arms.any():
+            tested = np.hstack(
+                [others & (arms == arm)[:, None] for arm in range(1, arms.max() + 1)]
+            )
+            covariates = np.hstack([others, covariates])
+        strata = _numbered(block * len(arms) + arms)
+        if len(set(zip(strata, levels, strict=True))) == strata.max() + 1:
+            strata = block  # each lies in one level, so its arms are exchanged instead
+        return cls(
+            blocks=block,
+            factor=arms,
+            covariates=covariates,
+            tested=tested,
+            strata=strata,
+            groups=(levels != reference).astype(np.int64),
+            cells=2 * (arms * (levels.max() + 1) + levels),
+        )
+
+    def apart(self) -> list["Design"]:
+        """One design for each tested column, with the other ones among the nuisance."""
+        if not self.joint:
+            return [self]
+        rests = (np.delete(self.tested, at, axis=1) for at in range(self.tested.shape[1]))
+        return [
+            replace(self, tested=column, covariates=np.hstack([self.covariates, rest]))
+            for column, rest in zip(self.tested.T, rests, strict=True)
+        ]
+
     def take(self, samples: Bools | Ints) -> "Design":
         """The design of these samples alone."""
         parts = {field.name: getattr(self, field.name)[samples] for field in fields(self)}
         for factor in ("blocks", "factor"):
             parts[factor] = _numbered(parts[factor])
         return Design(**parts)
+
+    @property
+    def joint(self) -> bool:
+        """Whether the tested columns are tested together, and so without a direction."""
+        return self.tested.ndim == 2
 
     @property
     def labels(self) -> Bools:
@@ -131,27 +178,32 @@ class Design:
     def adjusts(self) -> bool:
         """Whether the compared samples have more to them than two groups in blocks."""
         own = self if self.compared.all() else self.take(self.compared)
-        return bool(own.columns.size) or self.tested.dtype != bool
+        return bool(own.columns.size) or self.tested.dtype != bool or self.joint
 
     @cached_property
     def estimating(self) -> Bools:
         """The samples that the effect is estimated from: the compared ones, if they suffice."""
         own = self.take(self.compared)
-        return self.compared | (own.dimensions < 2 or not own.can_test(own.tested))
+        return self.compared | (own.spare < 1 or not own.can_test(own.tested))
 
     @property
     def dimensions(self) -> int:
         """The degrees of freedom that the nuisance leaves: the residual ones, and the tested."""
         return int(len(self.groups) - self.absorbed.max() - 1 - self.columns.shape[1])
 
+    @property
+    def spare(self) -> int:
+        """Samples less coefficients."""
+        return self.dimensions - (self.tested.shape[1] if self.joint else 1)
+
     def residual_df(self) -> int:
-        """Samples less coefficients; there must be one."""
-        if self.dimensions < 2:
+        """The `spare` degrees of freedom, of which there must be one."""
+        if (df := self.spare) < 1:
             raise InputError(
                 f"{len(self.groups)} samples leave no replicates to estimate a variance from, in "
-                f"a model with {len(self.groups) - self.dimensions + 1} coefficients."
+                f"a model with {len(self.groups) - df} coefficients."
             )
-        return self.dimensions - 1
+        return df
 
     def without_nuisance(self, values: Floats | Bools) -> Floats:
         """The least-squares residuals of a row, or rows; exactly 0 if constant in every block."""
@@ -164,10 +216,19 @@ class Design:
             result[start : start + ROWS_AT_ONCE] = part
         return result.reshape(values.shape)
 
-    def can_test(self, column: Labelling) -> bool:
-        """Whether the nuisance leaves anything of this column."""
-        left = np.linalg.norm(self.without_nuisance(column))
-        return bool(left > ALIASED * np.linalg.norm(column))
+    def residuals(self, values: Floats) -> Floats:
+        """Those of the whole model, for rows of values."""
+        rows, tested = (
+            self.without_nuisance(values),
+            np.atleast_2d(self.without_nuisance(self.tested.T)),
+        )
+        rows -= rows @ np.linalg.pinv(tested) @ tested
+        return rows
+
+    def can_test(self, labelling: Labelling) -> bool:
+        """Whether the nuisance leaves anything of this column, or of any mix of these columns."""
+        left = np.atleast_2d(self.without_nuisance(labelling.T))
+        return bool(np.linalg.svd(left, compute_uv=False)[-1] > ALIASED * np.linalg.norm(labelling))
 
     def matrix(self, labelling: Labelling) -> Floats:
         """The whole model matrix, of full rank: an intercept first and the labelling last."""

@@ -15,6 +15,9 @@ FILE_OPTIONS = ("tx2gene", "controls")
 COLUMNS_OPTIONS = ("block", "covariates")
 """Options that name one column of the sheet, or a list of them."""
 
+JOINT_ATTRIBUTES = ("sphered",)
+"""Those that can test several columns at once."""
+
 Normalization = Literal["auto", "standard", "total", "none"]
 
 
@@ -29,14 +32,16 @@ class Options:
 
     condition: str = option("condition", "Column of the sample sheet that holds the groups.")
     reference: str | None = option(
-        None, "Level of `condition` to compare against; required without `weights` or a slope."
+        None,
+        "Level of `condition` to compare against; required for a difference without `weights`.",
     )
     treatment: str | None = option(None, "Level to compare; by default the only other one.")
     weights: dict[str, float] | None = option(  # noqa: RUF009 (the default is None)
         None, "A number for each level, summing to 0, in place of `reference` and `treatment`."
     )
-    test: Literal["difference", "slope"] = option(
-        "difference", "`slope` takes `condition` as a number, such as a dose or an age."
+    test: Literal["difference", "any", "slope"] = option(
+        "difference",
+        "`any`: do the levels of `condition` differ at all? `slope`: it is a number, as a dose is.",
     )
     block: str | list[str] | None = option(  # noqa: RUF009 (the default is None)
         None, "Columns of pairs or batches; labels are permuted within the one with most levels."
@@ -171,7 +176,8 @@ class Options:
             filter=self.filter or (method.filter if counts else "expressed"),
             normalization=scaling if self.normalization in (None, "auto") else self.normalization,
             other_groups=self.other_groups or ("share" if method.any_design else "ignore"),
-            attributes=self.attributes or method.attributes[self.data_type],
+            attributes=self.attributes
+            or (JOINT_ATTRIBUTES if self.test == "any" else method.attributes[self.data_type]),
             engine=self.engine or "native",
             permutations=self.permutations or method.permutations,
             cores=self.cores or available_cores(),
@@ -179,7 +185,9 @@ class Options:
 
 
 def sides(options: Options) -> tuple[str, str] | None:
-    """What stands for the treatment and the reference under `weights` or a slope."""
+    """What stands for the treatment and the reference under `weights`, `any` or a slope."""
+    if options.test == "any":
+        return f"any other {options.condition}", options.reference or ""
     if options.test == "slope":
         return f"high {options.condition}", f"low {options.condition}"
     if not (weights := options.weights):

@@ -94,7 +94,7 @@ class Result:
 
         table = self.table
         padj, score = (table[name].to_numpy(float) for name in ("padj", "score"))
-        called = table["call"].isin(["up", "down"]).to_numpy().astype(np.int64)
+        called = table["call"].isin(["up", "down", "changed"]).to_numpy().astype(np.int64)
         top = table.iloc[ranking(padj, score, called)[:SHOWN_ROWS]]
         top = top[[*names_column(table), "baseMean", "log2FoldChange", "padj", "call"]]
         top = top if self._log_ratio else top.rename(columns=DIFFERENCES)

@@ -19,7 +19,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from dcut.errors import InputError
-from dcut.options import COLUMNS_OPTIONS, Options
+from dcut.options import COLUMNS_OPTIONS, JOINT_ATTRIBUTES, Options
 from dcut.registry.attributes import ATTRIBUTES, attribute_of
 from dcut.registry.methods import METHODS
 
@@ -39,9 +39,16 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     """Check the options and fill in their defaults."""
     options = Options(**parse_fields(Options, given)).resolved()
     if options.weights or options.test == "slope":
-        if sum(map(bool, (options.weights, options.test == "slope", options.interaction))) > 1:
-            raise InputError("Give only one of `weights`, `test: slope` and `interaction`.")
+        if sum(map(bool, (options.weights, options.test != "difference", options.interaction))) > 1:
+            raise InputError("Give only one of `weights`, `test` and `interaction`.")
         options = replace(options, reference=None, treatment=None)  # other contrasts may need them
+    elif options.test == "any":
+        options = replace(options, treatment=None)
+        if options.lfc_threshold or options.attributes != JOINT_ATTRIBUTES:
+            raise InputError(
+                "`test: any` takes no `lfc_threshold`, and no attribute but `sphered`; give those "
+                "options only to the other contrasts."
+            )
     elif options.reference is None:
         raise InputError("Option `reference` is required: name the level to compare against.")
     count = len(options.attributes or ())

@@ -111,8 +111,7 @@ def feature_correlation(experiment: Experiment) -> float:
     """
     design, step = experiment.design, len(experiment.values) // MAX_FITTED + 1
     some = replace(experiment, values=experiment.values[::step]).transformed()
-    rows, tested = design.without_nuisance(some), design.without_nuisance(design.tested)
-    rows -= np.outer(rows @ tested / (tested @ tested), tested)
+    rows = design.residuals(some)
     lengths = np.linalg.norm(rows, axis=1)
     varying = lengths > 1e-9 * np.abs(some).max(axis=1)
     rows, df = rows[varying] / lengths[varying, None], design.residual_df()

@@ -28,10 +28,10 @@ MOST_PRIOR_DF = 20
 
 
 class Scores(NamedTuple):
-    """Each feature's z and effect, and how much wider than expected the unchanged ones lie."""
+    """Each feature's z and largest absolute effect, and the unchanged ones' inflation."""
 
     z: Floats
-    effects: Floats
+    sizes: Floats
     inflation: float
 
 
@@ -47,23 +47,23 @@ class Sphered:
         ]
 
     def __call__(self, labels: Labelling) -> Floats:
-        return antisymmetric(self._z)(labels)
+        return self._z(labels) if labels.ndim == 2 else antisymmetric(self._z)(labels)
 
     def fit(self) -> FactorFit:
         """λ is how much more the central features' effects spread than the variation within the
         groups predicts. A hidden factor that follows the labels roughly also shows within the
         groups, and is discounted; a few large changes hardly raise it."""
         design, sizes = self.experiment.design, np.full(len(self.experiment.values), np.nan)
-        contrast, logs = design.without_nuisance(design.tested), []
-        contrast *= np.sign(contrast[np.flatnonzero(contrast)[0]])  # whichever group is first
+        contrast, logs = design.without_nuisance(design.tested.T), []
+        contrast *= np.sign(contrast.flat[np.flatnonzero(contrast)[0]])  # whichever group is first
         for features, test in self.tests:
             _, sizes[features], inflation = test(contrast)
             logs.append(np.log(inflation))
         unit = np.log(2) if self.experiment.data_type == "counts" else 1
-        return FactorFit(np.abs(sizes) / unit, float(np.exp(np.mean(logs or 0))))
+        return FactorFit(sizes / unit, float(np.exp(np.mean(logs or 0))))
 
     def _z(self, labels: Labelling) -> Floats:
-        contrast = self.experiment.design.without_nuisance(labels)
+        contrast = self.experiment.design.without_nuisance(labels.T)
         z = np.full(len(self.experiment.values), np.nan)
         for features, test in self.tests:
             z[features] = test(contrast).z
@@ -82,34 +82,42 @@ def sphered_test(
     The effect is b = uᵀw and the variance s² = (wᵀw − b²)/(d − 1), moderated to s̃² on ν degrees of
     freedom. `fit_null` centres and scales t = b/s̃, and z = sign(t)·√((ν − ½)·log(1 + t²/ν)).
     If there is a smaller `group`, the samples with the largest |y| stand for it in `welch`.
+
+    Given k rows y, it tests them jointly: with orthonormal u, t² is summed over them, ν − ½ becomes
+    ν + k/2 − 1, and z is lowered by √k − 1, so that its tail is no longer than a normal one.
     """
     sphered = covariance.power(values, -0.5)
     trend = _trend(np.einsum("ij,ij->i", sphered, sphered))
     sphered /= trend[:, None]
     squares = np.einsum("ij,ij->i", sphered, sphered)
     factors = np.ascontiguousarray((sphered @ covariance.axes).T)
-    df = covariance.dimensions - 1
 
     def test(contrast: Floats) -> Scores:
-        direction = covariance.power(contrast, -0.5)
-        length = np.sqrt(direction @ direction)
-        direction /= length
-        effects = sphered @ direction
-        variances = np.maximum(squares - effects**2, 1e-12 * squares) / df
+        whitened = covariance.power(np.atleast_2d(contrast), -0.5)
+        left, lengths, right = np.linalg.svd(whitened, full_matrices=False)
+        directions, count = left @ right, len(whitened)
+        effects, df = directions @ sphered.T, covariance.dimensions - count
+        variances = np.maximum(squares - (effects**2).sum(axis=0), 1e-12 * squares) / df
         prior = moderate(variances, df)
         prior_df = PRIOR_WEIGHT * min(prior.prior_df, MOST_PRIOR_DF)
         total_df = prior_df + df
         moderated = (prior_df * prior.prior_variance + df * variances) / total_df
         if group:
             small = np.argsort(-np.abs(contrast), kind="stable")[: group.samples.sum()]
-            own = np.square(sphered[:, small] - np.outer(effects, direction[small])).sum(axis=1)
+            own = np.square(sphered[:, small] - effects.T @ directions[:, small]).sum(axis=1)
             others = np.maximum(df * variances - own, 0)
             moderated, total_df = welch(moderated, total_df, own, others, df, group)
-        expected = 1 / float(covariance.excess(contrast))
-        loadings = direction @ covariance.axes
-        effects, scale, early = fit_null(effects, variances, moderated, factors, loadings, expected)
-        z = np.sqrt((total_df - 0.5) * np.log1p(effects**2 / (scale**2 * total_df * moderated)))
-        return Scores(np.copysign(z, effects), effects * trend / length, float(early / expected))
+        expected = 1 / covariance.excess(covariance.power(directions, 0.5))
+        scales, early = np.empty((2, count))
+        for at, loadings in enumerate(directions @ covariance.axes):
+            given = effects[at], variances, moderated, factors, loadings, float(expected[at])
+            effects[at], scales[at], early[at] = fit_null(*given)
+        t2 = scales**-2 @ effects**2 / moderated
+        z = np.sqrt((total_df + count / 2 - 1) * np.log1p(t2 / total_df)) - (np.sqrt(count) - 1)
+        sizes = np.abs((left / lengths) @ left.T @ effects).max(axis=0) * trend
+        inflation = float(np.sqrt(np.mean((early / expected) ** 2)))
+        z = z.clip(0) if contrast.ndim == 2 else np.copysign(z, effects[0])
+        return Scores(z, sizes, inflation)
 
     return test
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from dcut.attributes.joint_fit import joint_fit
 from dcut.experiment import Experiment
 from dcut.runtime.arrays import Bools, Floats
 
@@ -25,6 +26,9 @@ class ToolFit(NamedTuple):
         The residual variances, and their degrees of freedom.
     moderated, total_df
         The same after moderation. A standard error is √(moderated / `information`).
+    covariances, correlation
+        In a joint test, where each coefficient has a row of `effects` and of `information`: each
+        feature's unscaled covariance of them, and their correlation without voom's weights.
     """
 
     effects: Floats
@@ -33,6 +37,8 @@ class ToolFit(NamedTuple):
     moderated: Floats
     df: float
     total_df: float
+    covariances: Floats | None = None
+    correlation: Floats | None = None
 
 
 class ToolFits(NamedTuple):
@@ -45,6 +51,8 @@ class ToolFits(NamedTuple):
 
 def fit_tool(experiment: Experiment, engine: str = "native") -> ToolFits:
     """Both fits have the library sizes of the whole study."""
+    if experiment.design.joint:
+        return ToolFits(_fit_jointly(experiment, engine), None)
     pooled, rows = _fit(experiment, experiment, engine), testable(experiment)
     if experiment.design.estimating.all() or not rows.any():
         return ToolFits(pooled, None)
@@ -67,14 +75,38 @@ def with_features(experiment: Experiment, rows: Bools) -> Experiment:
     return replace(experiment, values=experiment.values[rows], keys=experiment.keys[rows])
 
 
+def _fit_jointly(experiment: Experiment, engine: str) -> ToolFit:
+    """The engine gives the variances and voom's weights, which no tested column affects."""
+    design = experiment.design
+    first = replace(experiment, design=design.apart()[0])
+    if _suits_voom(experiment):
+        voom = import_module(f"{__package__}.{engine}.voom")
+        values, weights = voom.weighted(first, voom.library_sizes(experiment))
+    else:
+        unit = np.log(2) if experiment.data_type == "counts" else 1.0
+        values, weights = experiment.transformed() / unit, np.full(experiment.values.shape, unit**2)
+    effects, covariances = joint_fit(values, weights, design)
+    columns = design.without_nuisance(design.tested.T)
+    unweighted = np.linalg.inv(columns @ columns.T)
+    return _fit(first, first, engine)._replace(
+        effects=effects,
+        information=1 / np.diagonal(covariances, axis1=1, axis2=2).T,
+        covariances=covariances,
+        correlation=unweighted / np.sqrt(np.outer(*[np.diag(unweighted)] * 2)),
+    )
+
+
+def _suits_voom(experiment: Experiment) -> bool:
+    """Its trend takes two features with reads; else limma on natural logarithms stands in."""
+    return experiment.data_type == "counts" and bool(experiment.values.any(axis=1).sum() > 1)
+
+
 def _fit(part: Experiment, study: Experiment, engine: str) -> ToolFit:
-    """voom's trend takes two features with reads; limma on natural logarithms stands in for it."""
-    counts = part.data_type == "counts"
-    if counts and np.count_nonzero(part.values.any(axis=1)) >= 2:
+    if _suits_voom(part):
         voom = import_module(f"{__package__}.{engine}.voom")
         sizes = voom.library_sizes(study)
         sizes = sizes if part is study else sizes[study.design.compared]
         return cast(ToolFit, voom.fit(part, sizes))
     fit: ToolFit = import_module(f"{__package__}.{engine}.limma").fit(part)
-    unit = np.log(2) if counts else 1.0
+    unit = np.log(2) if part.data_type == "counts" else 1.0
     return fit._replace(effects=fit.effects / unit, information=fit.information * unit**2)

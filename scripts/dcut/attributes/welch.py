@@ -26,11 +26,11 @@ class SmallerGroup(NamedTuple):
 
 
 def smaller_group(design: Design) -> SmallerGroup | None:
-    """None for a slope, for groups of equal size, and if the smaller has no replicates.
+    """None for a slope or a joint test, for equal groups, and if the smaller has no replicates.
 
     In an interaction, all cells with a > d count as one group.
     """
-    if design.tested.dtype != bool:
+    if design.tested.dtype != bool or design.joint:
         return None
     shares = design.without_nuisance(design.tested) ** 2
     shares /= shares.sum()
@@ -83,8 +83,7 @@ def _weighted_squares(experiment: Experiment) -> Floats:
     """The squared residuals; for counts over 1/(fitted count + 1) + a typical dispersion, since
     voom's weights allow for the noise of shallow samples already."""
     design, values = experiment.design, experiment.transformed()
-    residuals, tested = design.without_nuisance(values), design.without_nuisance(design.tested)
-    residuals -= np.outer(residuals @ tested / (tested @ tested), tested)
+    residuals = design.residuals(values)
     squares = residuals**2
     if experiment.data_type == "counts":
         sampling = 1 / (np.exp(values - residuals) * experiment.size_factors + 1)

@@ -35,6 +35,9 @@ class Diagnostics:
         Whether `log2FoldChange` is one, and not a difference of means.
     boundary
         What the method learned among the attributes, if the calls come from that.
+    by_level, profile
+        Under `test: any`, the table's columns of effects; and the levels in their order, with the
+        reference, in each arm but the first.
     targets, combined, candidates, by_attribute
         Target FDRs, and at each the calls of the analysis, its candidates and each attribute.
     plain, plain_calls
@@ -51,6 +54,8 @@ class Diagnostics:
     log_ratio: bool
     samples: SampleChecks
     boundary: Boundary | None
+    by_level: list[str]
+    profile: list[str]
     targets: Floats
     combined: Ints
     by_attribute: dict[str, Ints]
@@ -70,7 +75,12 @@ class Findings:
     @property
     def called(self) -> int:
         """The number of calls; they are the first of the ranked features."""
-        return int(self.summary["counts"]["up"] + self.summary["counts"]["down"])
+        return sum(self.summary["counts"][kind] for kind in ("up", "down", "changed"))
+
+    @property
+    def joint(self) -> bool:
+        """Whether the calls are `changed`, and have no direction."""
+        return bool(self.summary["test"] == "any")
 
     @property
     def weights(self) -> dict[str, dict[str, float]]:
@@ -107,6 +117,8 @@ class Findings:
     @cached_property
     def opposed(self) -> int:
         """The number of calls whose `log2FoldChange` has the other sign."""
+        if self.joint:
+            return 0
         return int(np.count_nonzero(self.calls * self.ranked("log2FoldChange") < 0))
 
     @cached_property
@@ -129,6 +141,8 @@ class Findings:
     def effect(self) -> str:
         """What the column `log2FoldChange` holds."""
         effect = "log2 fold change" if self.diagnostics.log_ratio else "difference of means"
+        if self.joint:
+            effect = f"largest {effect}"
         if self.summary["test"] == "slope":
             return f"{effect} per unit of {self.summary['condition']}"
         return f"change in {effect}" if self.summary["interaction"] else effect

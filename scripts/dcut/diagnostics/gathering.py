@@ -16,6 +16,7 @@ from dcut.discovery.outcome import Discovery
 from dcut.discovery.plain_tools import TOOLS
 from dcut.discovery.pvalues import t_test
 from dcut.options import Options
+from dcut.preparation.contrast import BY_LEVEL
 from dcut.preparation.study import Study
 from dcut.runtime.arrays import Floats, Ints
 
@@ -61,6 +62,8 @@ def diagnose(
         log_ratio=study.log_ratio,
         samples=samples,
         boundary=_boundary(study, tables, discovery, curves, order, options),
+        by_level=[c for c in table.columns if c.startswith(BY_LEVEL) and c not in study.features],
+        profile=study.contrast.coefficients(with_reference=True) * (options.test == "any"),
         targets=targets,
         combined=calls_by_target(discovery.called_from, targets),
         candidates={name: calls_by_target(p, targets) for name, p in discovery.candidates.items()},

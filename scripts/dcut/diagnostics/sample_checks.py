@@ -120,7 +120,7 @@ def roster_of(study: Study, *, others: bool) -> Roster:
     values = {term.name: term.values for term in chosen.terms if term.kind != "interaction"}
     crossed = [list(map(str, term.values)) for term in chosen.terms if term.kind == "interaction"]
     labels = chosen.levels
-    if contrast.slope and len(contrast.numbers) > FEW_LEVELS:
+    if contrast.test == "slope" and len(contrast.numbers) > FEW_LEVELS:
         values[contrast.condition] = design.tested[columns].tolist()
         labels = [(contrast.reference, contrast.treatment)[g] for g in design.groups[columns]]
     cells = zip(labels, *crossed, strict=True)

@@ -7,7 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from dcut.attributes.covariance import feature_correlation
-from dcut.attributes.plain import PlainTest, centre, plain_test, shifted, with_own_spreads
+from dcut.attributes.plain import (
+    PlainTest,
+    centre,
+    centred_jointly,
+    plain_test,
+    shifted,
+    with_own_spreads,
+)
 from dcut.attributes.sphered import Sphered
 from dcut.attributes.table import AttributeTable, FactorFit
 from dcut.attributes.tool_fit import ToolFits
@@ -50,7 +57,7 @@ class _Basis(NamedTuple):
     """
 
     test: PlainTest
-    centring: float
+    centring: float | list[float]
     drift: float
     widths: Floats
     inflation: float
@@ -124,7 +131,7 @@ def discover(
             "charge": basis.charged,
             "plain": {
                 "pi0": candidates["plain"].unchanged,
-                "df": basis.test.df,
+                "df": fits.pooled.total_df if experiment.design.joint else basis.test.df,
                 "borrowed": fits.compared is not None,
                 "welch": bool((basis.widths != 1).any()),
             },
@@ -154,13 +161,19 @@ def _rates_by(
 def _basis(experiment: Experiment, fits: ToolFits, fit: FactorFit, options: Options) -> _Basis:
     """Further groups make it no less likely that a hidden factor coincides with the compared ones,
     and quieter ones would pass for a wider spread; so they have no part in λ, ρ and the charge."""
+    normalised = options.normalization in ("standard", "total") and not options.controls
     test, own = plain_test(experiment, fits), experiment.estimating()
     if not (test.errors > 0).any():
         raise InputError("No feature can be tested: each has too few reads, or does not vary.")
     test, factors = with_own_spreads(test, experiment)
-    normalised = options.normalization in ("standard", "total") and not options.controls
-    centring = centre(test) if normalised else 0.0
-    test, features, correlation = shifted(test, centring), len(test.t), feature_correlation(own)
+    centring: float | list[float] = 0.0
+    if normalised and experiment.design.joint:
+        pooled, centring = centred_jointly(fits.pooled)
+        test = plain_test(experiment, fits._replace(pooled=pooled))
+    elif normalised:
+        centring = centre(test)
+        test = shifted(test, centring)
+    features, correlation = len(test.t), feature_correlation(own)
     pvalues = (threshold_test(test, threshold) for threshold in (0, options.lfc_threshold))
     exposure = exposure_to_factors(correlation, *pvalues)
     inflation = 1.0
@@ -169,13 +182,18 @@ def _basis(experiment: Experiment, fits: ToolFits, fit: FactorFit, options: Opti
     return _Basis(
         test=test,
         centring=centring,
-        drift=abs(centre(test)) if options.controls else 0.0,
+        drift=_drift(test, fits) if options.controls else 0.0,
         widths=np.maximum(factors / np.median(factors), 1),
         inflation=inflation,
         correlation=correlation,
         charged=charge(features, effective_df(own.design), exposure),
         lead=required_lead(inflation, exposure),
     )
+
+
+def _drift(test: PlainTest, fits: ToolFits) -> float:
+    joint = test.profile is not None
+    return max(map(abs, centred_jointly(fits.pooled)[1] if joint else [centre(test)]))
 
 
 def _plain_candidate(basis: _Basis, threshold: float) -> Candidate:

@@ -57,7 +57,7 @@ class Discovery:
     score
         The statistic that the calls rest on; positive means higher in the treatment group.
     calls
-        +1 for up, −1 for down, 0 for no call.
+        +1 for up (or changed, in a joint test), −1 for down, 0 for no call.
     called_from
         The lowest target FDR at which the feature is called, if the weights stay as they are.
     rule
@@ -85,6 +85,6 @@ class Discovery:
     details: dict[str, Any]
     notes: list[str] = field(default_factory=list)
     test: PlainTest | None = None
-    centring: float = 0.0
+    centring: float | list[float] = 0.0
     candidates: dict[str, Floats] = field(default_factory=dict)
     by_attribute: Callable[[], dict[str, Floats]] = dict

@@ -24,7 +24,9 @@ def plain_tools(
     if experiment.data_type != "counts":
         pvalues["limma"] = threshold_test(tool_test(fit), threshold)
     else:
-        if "deseq2" in tables and not threshold:
+        if experiment.design.joint:
+            pass  # that would be DESeq2's likelihood-ratio test
+        elif "deseq2" in tables and not threshold:
             pvalues["DESeq2"] = t_test(tables["deseq2"].observed, np.inf)
         else:
             wald, effects = deseq2.model(experiment)(experiment.design.tested)

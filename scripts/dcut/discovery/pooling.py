@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 from scipy.special import log_ndtr
 
-from dcut.discovery.pvalues import SMALLEST
+from dcut.attributes.plain import SMALLEST
 from dcut.discovery.tails import levels, tail_counts
 from dcut.runtime.arrays import Floats, Singles
 

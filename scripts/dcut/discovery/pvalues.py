@@ -3,10 +3,8 @@
 import numpy as np
 from scipy.special import stdtr
 
-from dcut.attributes.plain import PlainTest
+from dcut.attributes.plain import SMALLEST, PlainTest
 from dcut.runtime.arrays import Floats
-
-SMALLEST = 1e-300  # a p-value of 0 has no logarithm and no normal score
 
 
 def t_test(statistic: Floats, df: float) -> Floats:

@@ -35,7 +35,7 @@ def discover(
         calls=calls_at(options.fdr, padj, score),
         called_from=padj,
         rule=None,
-        details={"df": test.df},
+        details={"df": fits.pooled.total_df},
         notes=caveats.few_replicates(experiment.design.residual_df(), options.fdr),
         test=test,
     )

@@ -24,6 +24,7 @@ from dcut.preparation.terms import (
     known_levels,
     level_named,
     measurements,
+    natural_order,
     refuse_respellings,
     subject_term,
 )
@@ -60,9 +61,12 @@ def choose_contrast(sheet: Sheet, options: Options) -> Contrast:
     if options.interaction:
         terms.append(Term(options.interaction, "interaction", [arm_of[s] for s in samples]))
     levels = [level_of[sample] for sample in samples]
-    treatment, reference = sides(options) or tuple(numbers)
-    named, slope = (options.condition, reference, treatment), options.test == "slope"
-    contrast = Contrast(samples, *named, levels, terms, arms, numbers, slope)
+    treatment, reference = sides(options) or tuple(numbers)[:2]
+    if options.test == "any":
+        given = options.reference or next(iter(numbers))
+        reference = level_named(sheet, options.condition, list(numbers), "reference", given)
+    named = options.condition, reference, treatment
+    contrast = Contrast(samples, *named, levels, terms, arms, numbers, options.test)
     refuse_untestable(pooling(contrast).contrast if subjects else contrast, sheet.name)
     return contrast
 
@@ -108,6 +112,13 @@ def _numbers(sheet: Sheet, level_of: dict[str, str], options: Options) -> dict[s
     if options.weights:
         named = options.weights.items()
         return {level_named(sheet, column, levels, "weight", level): w for level, w in named}
+    if options.test == "any":
+        if len(levels) < 2:
+            raise InputError(
+                f"{sheet.name}: two groups are needed, but every sample is {levels[0]!r}."
+            )
+        refuse_respellings(sheet, column, levels)
+        return {level: float(at) for at, level in enumerate(natural_order(levels))}
     if options.test != "slope":
         reference, treatment = _two_levels(sheet, level_of, options)
         return {treatment: 1.0, reference: -1.0}
@@ -130,7 +141,7 @@ def _two_levels(sheet: Sheet, level_of: dict[str, str], options: Options) -> tup
     if options.treatment is None and len(others) > 1 and all(map(QUANTITY.fullmatch, levels)):
         raise InputError(
             f"{sheet.name}: {known_levels(column, levels)}. To follow the values along these "
-            "numbers, set test to slope; to compare two of them, set treatment."
+            "numbers, set test to slope, or to any; to compare two of them, set treatment."
         )
     implied = options.treatment is None and len(others) == 1
     treatment = (
@@ -152,20 +163,22 @@ def _two_levels(sheet: Sheet, level_of: dict[str, str], options: Options) -> tup
 
 
 def _arms(sheet: Sheet, compared: list[str], options: Options) -> list[str]:
-    """The interaction's reference level and its other one; none without an interaction."""
+    """The interaction's reference level, and then the others; none without an interaction."""
     if (column := options.interaction) is None:
         return []
     levels = sorted(set(sheet.filled(column, compared)))
+    several = options.test == "any" and len(levels) > 1
     if len(levels) != 2:
         refuse_respellings(sheet, column, levels)
+    if len(levels) != 2 and not several:
         advice = " Choose two of them with `subset`." if len(levels) > 2 else ""
         raise InputError(
             f"{sheet.name}: an interaction needs two levels, but among the compared samples "
             f"{known_levels(column, levels)}.{advice}"
         )
-    first = level_named(
-        sheet, column, levels, "interaction_reference", options.interaction_reference
-    )
+    levels = natural_order(levels)
+    given = options.interaction_reference or (levels[0] if several else None)
+    first = level_named(sheet, column, levels, "interaction_reference", given)
     return sorted(levels, key=lambda level: level != first)
 
 

@@ -10,6 +10,9 @@ from dcut.inputs.names import listing
 from dcut.preparation.terms import Term
 from dcut.runtime.arrays import Ints
 
+BY_LEVEL = "log2FoldChange_"
+"""How the name of each coefficient's column begins, under `test: any`."""
+
 
 class Contrast(NamedTuple):
     """What is asked of which samples.
@@ -20,8 +23,9 @@ class Contrast(NamedTuple):
         Those that take part, and each one's level of `condition`.
     reference, treatment
         The names of the two sides.
-    numbers, slope
-        For each compared level, its weight; or for a slope, the number that it stands for.
+    test, numbers
+        The option of that name. For each compared level, its weight; or for a slope, the number
+        that it stands for; or under `any`, its place in their natural order.
     terms, arms
         The other columns of the model, and the levels of an interaction, its reference first.
     """
@@ -34,7 +38,7 @@ class Contrast(NamedTuple):
     terms: list[Term]
     arms: list[str]
     numbers: dict[str, float]
-    slope: bool
+    test: str
 
     def take(self, positions: Ints) -> "Contrast":
         """The same among these samples."""
@@ -69,11 +73,21 @@ class Contrast(NamedTuple):
         others = (t for t in self.terms if t is not block and t is not crossed)
         columns = [term.columns() for term in others if term.kind != "subject"]
         numbers = np.array([self.numbers.get(level, np.nan) for level in self.levels])
-        middle = np.median(numbers) if self.slope else 0
+        if self.test == "any":
+            arms = [self.arms.index(str(arm)) for arm in crossed.values] if crossed else 0 * numbers
+            return Design.among(
+                numbers.astype(np.int64),
+                int(self.numbers[self.reference]),
+                block.values if block else None,
+                np.hstack([np.empty((len(numbers), 0)), *columns]),
+                np.array(arms, np.int64),
+            )
+        slope = self.test == "slope"
+        middle = np.median(numbers) if slope else 0
         high = numbers > middle if (numbers > middle).any() else numbers == middle
         number = {level: at for at, level in enumerate(self.other_levels(), 2)}
         groups = np.array([number.get(x, side) for x, side in zip(self.levels, high, strict=True)])
-        if not self.slope and len(self.numbers) > 2:
+        if not slope and len(self.numbers) > 2:
             # Beside all patterns of means whose weighted sum is 0, the coefficient of the positive
             # side is that sum.
             patterns = np.linalg.svd([list(self.numbers.values())])[2][1:].T
@@ -84,9 +98,15 @@ class Contrast(NamedTuple):
             block.values if block else None,
             np.hstack(columns) if columns else None,
             [value == self.arms[1] for value in crossed.values] if crossed else None,
-            levels=numbers if self.slope else list(map(order.index, self.levels)),
-            numbers=numbers if self.slope else None,
+            levels=numbers if slope else list(map(order.index, self.levels)),
+            numbers=numbers if slope else None,
         )
+
+    def coefficients(self, *, with_reference: bool = False) -> list[str]:
+        """Under `any`, the name of each tested column: its level, and its arm if several."""
+        levels = [level for level in self.numbers if with_reference or level != self.reference]
+        arms = [f", {arm}" for arm in self.arms[1:]] if self.arms[2:] else [""]
+        return [level + arm for arm in arms for level in levels]
 
     def formula(self) -> str:
         """As DESeq2 would be given it."""
@@ -98,12 +118,19 @@ class Contrast(NamedTuple):
     def description(self) -> str:
         """One sentence on what is tested."""
         text = f"{self.treatment!r} differs from {self.reference!r}"
-        if self.slope:
+        if self.test == "any":
+            text = f"the levels of {self.condition!r} ({listing(self.numbers)}) differ at all"
+        elif self.test == "slope":
             text = f"values rise or fall with {self.condition!r}, as a straight line"
         elif len(self.numbers) > 2:
             parts = " ".join(f"{w:+.3g} × {level!r}" for level, w in self.numbers.items())
             text = f"the weighted sum of the groups' means, {parts}, differs from 0"
-        if crossed := self.interaction():
+        if (crossed := self.interaction()) and self.test == "any":
+            text = (
+                f"the profile over the levels of {self.condition!r} ({listing(self.numbers)}) "
+                f"differs between those of {crossed.name!r} ({listing(self.arms)})"
+            )
+        elif crossed:
             text = (
                 f"the effect of {self.treatment!r} against {self.reference!r} differs between the "
                 f"levels of {crossed.name!r} (positive if larger in {self.arms[1]!r} than in "

@@ -31,6 +31,9 @@ def log2_ratio(values: Floats, design: Design) -> Floats:
 
 
 def _effect(values: Floats, design: Design, scale: Callable[[Floats], Floats]) -> Floats:
+    if design.joint:  # the largest
+        each = np.array([_coefficient(scale(values), part) for part in design.apart()])
+        return np.asarray(each[np.nan_to_num(np.abs(each)).argmax(axis=0), np.arange(len(values))])
     if not design.estimating.all():
         values, design = values[:, design.estimating], design.take(design.estimating)
     if design.adjusts or not design.compared.all():

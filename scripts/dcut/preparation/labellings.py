@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, count, islice, product
-from math import comb, prod
+from math import comb, factorial, prod
 
 import numpy as np
 
@@ -30,6 +30,8 @@ class Labellings:
 
 def draw_labellings(design: Design, wanted: int, seed: int) -> Labellings:
     """The true labelling and `wanted` others in random order, or all others if there are fewer."""
+    if design.joint:
+        return _joint_labellings(design, wanted, seed)
     own = design.take(design.compared)
     # Drawn relative to the first sample's group, so that swapping the groups mirrors every row.
     base, strata = own.exchanged == own.exchanged[0], own.strata
@@ -54,6 +56,28 @@ def draw_labellings(design: Design, wanted: int, seed: int) -> Labellings:
     rows = np.zeros((1 + len(permuted), len(design.groups)), float if design.adjusts else bool)
     rows[:, design.compared] = [own.tested, *permuted]
     return Labellings(rows, mirrored, available if len(permuted) == wanted else len(permuted))
+
+
+def _joint_labellings(design: Design, wanted: int, seed: int) -> Labellings:
+    """Smith's method for several columns. Permutations that test the same space count once."""
+    random, strata = np.random.default_rng(seed), design.strata
+    residuals, order = design.without_nuisance(design.tested.T), np.argsort(strata, kind="stable")
+    probe = random.normal(size=len(strata))
+    found: dict[bytes, Floats] = {}
+    for attempt in range(1 + TRIES * wanted):
+        columns = np.empty(residuals.shape)
+        columns[:, np.lexsort((attempt * random.random(len(strata)), strata))] = residuals[:, order]
+        if len(found) > wanted:
+            break
+        if design.can_test(columns.T):
+            columns = design.without_nuisance(columns)
+            found.setdefault(_direction(probe @ np.linalg.pinv(columns) @ columns), columns.T)
+    rows = np.array([design.tested, *list(found.values())[1:]], float)
+    sizes = (
+        np.unique(each, return_counts=True, axis=-1)[1] for each in (strata, [strata, design.cells])
+    )
+    ways, repeats = (prod(map(factorial, each)) for each in sizes)
+    return Labellings(rows, False, ways // repeats - 1 if len(rows) > wanted else len(rows) - 1)
 
 
 def _smith(rows: Iterator[Bools], design: Design, random: np.random.Generator) -> Iterator[Floats]:

@@ -17,7 +17,7 @@ def refuse_untestable(contrast: Contrast, source: str) -> None:
     """`source` names the sheet."""
     if crossed := contrast.interaction():
         cells = set(zip(contrast.levels, crossed.values, strict=True))
-        for level, arm in product((contrast.reference, contrast.treatment), contrast.arms):
+        for level, arm in product(reversed(contrast.numbers), contrast.arms):
             if (level, arm) not in cells:
                 raise InputError(
                     f"{source}: the interaction {crossed.name!r} is confounded with "
@@ -26,11 +26,13 @@ def refuse_untestable(contrast: Contrast, source: str) -> None:
     if _confounded(contrast):
         raise InputError(f"{source}: {_confounders(contrast)}")
     design = contrast.design()
-    if design.dimensions < 2:
+    if design.spare < 1:
         terms = "".join(f", {term.described()}" for term in contrast.terms)
         raise InputError(
             f"{source}: the model of {contrast.condition!r}{terms} leaves no replicates among "
             f"{len(contrast.levels)} samples, so no variance can be estimated."
+            + " If the levels are numbers, set test to slope."
+            * (contrast.test == "any")
         )
 
 
@@ -62,11 +64,11 @@ def _confounders(contrast: Contrast) -> str:
     guilty = [term for term in contrast.terms if term is not crossed]
     tested = repr(contrast.condition) + (f" × {crossed.name!r}" if crossed else "")
     if len(guilty) == 1 and guilty[0].kind != "continuous" and not crossed:
-        name, kind, values = guilty[0]
+        (name, kind, values), joint = guilty[0], contrast.test == "any"
         return (
             f"the {'block' if kind == 'block' else 'covariate'} {name!r} is confounded with "
             f"{tested}: none of its levels ({listing(sorted(set(map(str, values))))}) has samples "
-            "of both groups."
+            f"of {'some groups and of the rest' if joint else 'both groups'}."
             " If these are individuals or cages, give the column as `subject` instead."
         ) + f" Its numbers are taken as categories; {AS_SLOPE}." * guilty[0].is_coded()
     names, several = listing(term.name for term in guilty), len(guilty) > 1
@@ -84,7 +86,7 @@ def _lone_samples(contrast: Contrast) -> list[str]:
         f"Level {level!r} has only one sample{arm}. It is taken to vary as the others do, and "
         "whatever sets that one sample apart is called as a change."
         for level, arm in cells
-        if level in contrast.numbers and not contrast.slope and cells.count((level, arm)) == 1
+        if level in contrast.numbers and contrast.test != "slope" and cells.count((level, arm)) == 1
     ]
 
 

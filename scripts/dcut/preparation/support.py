@@ -14,6 +14,7 @@ def refuse_unsupported(options: Options, blocks: int) -> None:
         "several columns as `block`": blocks > 1,
         "`weights`": options.weights,
         "a slope": options.test == "slope",
+        "`test: any`": options.test == "any",
         "an `interaction`": options.interaction,
     }
     testing = {

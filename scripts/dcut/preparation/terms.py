@@ -119,6 +119,18 @@ def level_named(sheet: Sheet, column: str, levels: list[str], role: str, value: 
     )
 
 
+def natural_order(levels: list[str]) -> list[str]:
+    """By the numbers in them, so that `Day 4` precedes `Day 12`, and -1 or 0.25 precede 0.5."""
+
+    def key(level: str) -> list[tuple[str, float]]:
+        parts = re.split(r"((?:^-)?\d+(?:[.,]\d+)?)", level.casefold() + " 0")
+        return [
+            (a, float(b.replace(",", "."))) for a, b in zip(parts[::2], parts[1::2], strict=False)
+        ]
+
+    return sorted(sorted(levels), key=key)
+
+
 def known_levels(column: str, levels: list[str]) -> str:
     """For a message about a level."""
     return f"column {column!r} has the levels {listing(levels, LEVELS_SHOWN)}"

@@ -167,7 +167,7 @@ def _rows(
         main = findings.named and len(columns) == 1
         texts = list(map(_cut, table[name].tolist()))
         columns.append(_column(name, "text", "main" if main else "minor", cells=texts))
-    for name in ("call",) if brief or "view" not in table else ("call", "view"):
+    for name in (n for n in ("call", "pattern", "view")[: 1 if brief else None] if n in table):
         columns.append(_column(name, name, "minor", cells=table[name].tolist()))
 
     roles = {"log2FoldChange": "main", "padj": "main"}
@@ -178,6 +178,8 @@ def _rows(
             ["lfcSE", "pvalue", "padj_plain", "padj_adjusted", *findings.summary["attributes"]],
             "extra",
         )
+    if findings.joint and not brief:
+        roles |= dict.fromkeys(findings.diagnostics.by_level, "extra")
     titles = {} if found.log_ratio else DIFFERENCES
     numbers = []
     for name, role in roles.items():
@@ -205,7 +207,13 @@ def _rows(
 
 def _filters(findings: Findings, table: Any, tools: dict[str, Floats]) -> dict[str, Bools]:
     up, down = ((table["call"] == call).to_numpy(bool) for call in ("up", "down"))
-    filters = {"called": up | down, "up": up, "down": down}
+    called = ~table["call"].isin(["none", "filtered"]).to_numpy(bool)
+    filters = {"called": called, "up": up, "down": down}
+    if findings.joint:
+        names = sorted(set(findings.table["pattern"]) - {"none"})
+        filters = {"called": called} | {
+            name: (table["pattern"] == name).to_numpy() for name in names
+        }
     if findings.opposed:
         effects = table["log2FoldChange"].to_numpy(float)
         filters["against the difference"] = up & (effects < 0) | down & (effects > 0)
@@ -216,10 +224,10 @@ def _filters(findings: Findings, table: Any, tools: dict[str, Floats]) -> dict[s
             )
     found = {tool: padj <= findings.summary["fdr"] for tool, padj in tools.items()}
     for tool, its in found.items():
-        filters[f"missed by {tool}"] = (up | down) & ~its
-        filters[f"{tool} only"] = ~(up | down) & its
+        filters[f"missed by {tool}"] = called & ~its
+        filters[f"{tool} only"] = ~called & its
     if len(found) > 1:
-        filters["missed by both"] = (up | down) & ~np.any(list(found.values()), axis=0)
+        filters["missed by both"] = called & ~np.any(list(found.values()), axis=0)
     return filters
 
 

@@ -34,12 +34,14 @@ def templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(cell=cell, number="{:,}".format, code=with_code, words=_breakable)
-    environment.globals.update(headline=headline, arms=arms, signature=Markup(SIGNATURE))
+    environment.globals.update(
+        headline=headline, arms=arms, question=question, signature=Markup(SIGNATURE)
+    )
     return environment
 
 
 def arms(summary: dict[str, Any]) -> list[str]:
-    """The two levels of an interaction, its reference first; none without one."""
+    """The levels of an interaction, its reference first; none without one."""
     terms = [term for term in summary["model"]["terms"] if term["kind"] == "interaction"]
     levels = {level for term in terms for level in term["values"].values()}
     return sorted(levels, key=lambda level: level != summary["interaction_reference"])
@@ -51,7 +53,14 @@ def headline(summary: dict[str, Any]) -> str:
     up, down, tested = (f"{counts[key]:,}" for key in ("up", "down", "tested"))
     treatment, reference = summary["treatment"], summary["reference"]
     called = counts["up"] + counts["down"]
-    if levels := arms(summary):
+    if summary["test"] == "any":
+        text = f"{counts['changed']:,} of {tested} tested features "
+        text += (
+            f"follow {summary['condition']} differently between {' and '.join(arms(summary))}"
+            if summary["interaction"]
+            else f"differ among the levels of {summary['condition']}"
+        )
+    elif levels := arms(summary):
         text = f"The effect of {treatment} against {reference} is "
         text += (
             f"higher in {levels[1]} than in {levels[0]} for {up} of {tested} tested features, and "
@@ -74,6 +83,15 @@ def headline(summary: dict[str, Any]) -> str:
         )
     beyond = f", by more than the threshold of {threshold:g}" if threshold else ""
     return f"{text}{beyond}, at a target FDR of {summary['fdr']:g}."
+
+
+def question(summary: dict[str, Any]) -> str:
+    """A title for a test that is not of two sides; else empty."""
+    if summary["test"] == "slope":
+        return f"Slope of {summary['condition']}"
+    if summary["test"] == "any" and summary["interaction"]:
+        return f"Profiles over {summary['condition']}, by {summary['interaction']}"
+    return f"Any change in {summary['condition']}" if summary["test"] == "any" else ""
 
 
 def other_notes(summary: dict[str, Any]) -> list[str]:

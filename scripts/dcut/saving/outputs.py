@@ -30,9 +30,9 @@ RESULTS = (
 """In the folder of every contrast."""
 
 DESIGN_RESULTS = tuple(
-    f"{FIGURE_FOLDER}/{name}.pdf" for name in ("pca_without_blocks", *COVARIATE_FIGURES)
+    f"{FIGURE_FOLDER}/{name}.pdf" for name in ("patterns", "pca_without_blocks", *COVARIATE_FIGURES)
 )
-"""Beside them, as far as the design has blocks and covariates."""
+"""Beside them, as far as the design has patterns, blocks and covariates."""
 
 CONTRAST_FILES = (*RESULTS, *DESIGN_RESULTS)
 

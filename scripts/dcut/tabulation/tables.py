@@ -16,6 +16,7 @@ from dcut.preparation.study import Study
 from dcut.runtime.arrays import Floats
 from dcut.runtime.versions import python_versions
 from dcut.tabulation.effect_sizes import effect_sizes
+from dcut.tabulation.patterns import patterns
 
 FORMAT_VERSION = 3
 """Raised when a key of the summary or a column of the table is removed or changes its meaning."""
@@ -40,6 +41,7 @@ def tabulate(
     settings.update(
         reference=study.contrast.reference,
         treatment=study.contrast.treatment,
+        interaction_reference=next(iter(study.contrast.arms), None),
         attributes=list(tables),
     )
     summary = {
@@ -49,8 +51,7 @@ def tabulate(
             "features": len(table),
             "filtered": len(table) - len(study.tested),
             "tested": len(study.tested),
-            "up": int(np.sum(discovery.calls > 0)),
-            "down": int(np.sum(discovery.calls < 0)),
+            **{kind: int((table["call"] == kind).sum()) for kind in ("up", "down", "changed")},
         },
         "samples": {
             "reference": samples[groups == 0].tolist(),
@@ -84,8 +85,9 @@ def _table(
         column[study.tested] = values
         return column
 
+    kinds = ["down", "none", "changed" if options.test == "any" else "up"]
     call = np.full(len(study.features), "filtered", dtype=object)
-    call[study.tested] = np.array(["down", "none", "up"], dtype=object)[discovery.calls + 1]
+    call[study.tested] = np.array(kinds, dtype=object)[discovery.calls + 1]
     sizes, features = effect_sizes(study, discovery.test, fits), study.features
     effects = spread(sizes.pop("log2FoldChange"), features["log2FoldChange"].to_numpy(float))
     columns = {
@@ -96,6 +98,12 @@ def _table(
         "padj": spread(discovery.padj),
         "call": call,
     }
+    if discovery.test and discovery.test.profile is not None:
+        called = np.flatnonzero(discovery.calls)
+        called = called[np.argsort(-discovery.score[called], kind="stable")]
+        columns["pattern"] = np.full(len(features), "none", dtype=object)
+        numbers = patterns(discovery.test.profile.T[called])
+        columns["pattern"][study.tested[called]] = [f"P{number}" for number in numbers]
     if discovery.candidates:
         none = np.full(len(study.tested), np.nan)
         plain, adjusted = (spread(discovery.candidates.get(n, none)) for n in ("plain", "adjusted"))

@@ -12,6 +12,7 @@ from dcut.saving.ownership import is_own
 from dcut.workflow.folders import PREVIOUS
 
 NAME = r"\w[\w.+-]*"
+TESTS = {"slope": "slope_of", "any": "any_change_in"}
 LONGEST_NAME = 60  # characters; four bytes each still fit a file system's 255
 
 
@@ -32,7 +33,7 @@ def default_name(options: Options, samples: str, counts: str | None, out: Path) 
 
     If those two, or weights, do not read back from the name, it ends in a hash of them.
     """
-    weights, slope = options.weights or {}, options.test == "slope"
+    weights = options.weights or {}
     treatment, reference = sides(options) or (options.treatment, options.reference)
     if treatment is None:
         from dcut.preparation.study import treatment_of
@@ -40,11 +41,12 @@ def default_name(options: Options, samples: str, counts: str | None, out: Path) 
         treatment = treatment_of(samples, options, counts)
     levels = {"treatment": treatment, "reference": str(reference)}
     name = re.sub(r"^\W", "_", "_vs_".join(map(_shortened, levels.values())))
-    name = f"slope_of_{_shortened(options.condition)}" if slope else name
+    if options.test != "difference":
+        name, levels = f"{TESTS[options.test]}_{_shortened(options.condition)}", {}
     subset = options.subset or {}
     parts = [(column, "-", sorted(set(subset[column]))) for column in sorted(subset)]
     if options.interaction:
-        parts.append((options.interaction, "-vs-", [str(options.interaction_reference)]))
+        parts.append((options.interaction, "-vs-", [options.interaction_reference or "rest"]))
     name += "".join(f".{column}{link}{'+'.join(chosen)}" for column, link, chosen in parts)
     words = [word for column, _, chosen in parts for word in (column, *chosen)]
     vague = not all(re.fullmatch(r"\w+", word) for word in words) or len(weights) > 2

@@ -114,8 +114,9 @@ def print_answer(out: Path, contrasts: list[str], *, indexed: bool) -> None:
         print(one_line(line), file=sys.stderr)
     for name, summary in summaries.items():
         counts = summary["counts"]
+        kinds = ("changed",) if summary["test"] == "any" else ("up", "down")
         print(
-            f"{name}: {counts['up']:,} up and {counts['down']:,} down of {counts['tested']:,} "
+            f"{name}: {' and '.join(f'{counts[k]:,} {k}' for k in kinds)} of {counts['tested']:,} "
             f"tested, at FDR {summary['fdr']:g} (method {summary['method']}, "
             f"engine {summary['engine']})"
         )

@@ -73,7 +73,7 @@ def _coverage(contrast: RealContrast, random: np.random.Generator) -> dict[str, 
     tests = {"coverage": _reported(experiment), "coverage_voom": voom}
     return {
         name: float(np.mean((np.abs(effects - truth) <= 1.96 * errors)[truth != 0]))
-        for name, (_, _, effects, errors) in tests.items()
+        for name, (_, _, effects, errors, _) in tests.items()
     }
 
 

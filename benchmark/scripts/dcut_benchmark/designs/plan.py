@@ -15,6 +15,8 @@ SCENARIOS = (
     "interaction30",
     "unequal100",
     "unequal200",
+    "any50",
+    "profiles30",
     "slope100",
     "weights30",
     "subject25",

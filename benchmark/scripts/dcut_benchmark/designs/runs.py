@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from dcut.attributes import compute_attributes
 from dcut.attributes.plain import tool_test
+from dcut.attributes.r.session import r_function, statistics_of
 from dcut.attributes.tool_fit import fit_tool
 from dcut.discovery import load_method
 from dcut.discovery.pvalues import benjamini_hochberg, threshold_test
@@ -19,6 +20,16 @@ from dcut.validation import parse_options
 from dcut_benchmark.designs.scenarios import Draw, draw
 from dcut_benchmark.fdr.contrasts import load_contrast
 from dcut_benchmark.scoring import TARGETS, summarize
+
+CONSENSUS = """
+function(counts, state, group, subject) {
+    design <- model.matrix(~ state + group)
+    weighted <- limma::voom(edgeR::calcNormFactors(edgeR::DGEList(counts)), design)
+    rho <- limma::duplicateCorrelation(weighted, design, block = subject)$consensus
+    fit <- limma::eBayes(limma::lmFit(weighted, design, block = subject, correlation = rho))
+    c(p.adjust(fit$p.value[, 3], "BH"), fit$t[, 3])
+}
+"""
 
 
 def generator(seed: int, name: str, run: int) -> np.random.Generator:
@@ -64,6 +75,11 @@ def _methods(
         yield f"calibrated{suffix}", found.padj, np.sign(found.score), drawn.truth[kept]
         padj = benjamini_hochberg(threshold_test(voom, options.lfc_threshold))
         yield f"voom{suffix}", padj, np.sign(voom.t), drawn.truth[kept]
+    if drawn.unpooled:
+        counts, *sheet = drawn.unpooled
+        fitted = r_function("voom", CONSENSUS, "limma", "edgeR", "statmod")(counts[kept], *sheet)
+        padj, t = statistics_of(fitted).reshape(2, -1)
+        yield "voom_consensus", padj, np.sign(t), drawn.truth[kept]
 
 
 def compare(runs: pd.DataFrame) -> pd.DataFrame:

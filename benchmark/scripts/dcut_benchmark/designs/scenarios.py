@@ -9,6 +9,8 @@ A scenario is a kind and a percentage:
 - `interaction`: 2 × 2 groups of 3; this share of the features has each main effect.
 - `unequal`: 12 v 4; the small group's deviations are this share of the real ones.
 - `slope`: 4 doses in 3 samples each; the highest dose has this share of the changes.
+- `any`: 4 groups of 3; a change is whole in one group, and this share of it in another.
+- `profiles`: the same, as 3 times in 2 strains of 2 samples; this share has each main effect.
 - `weights`: one group of 3 against the mean of three, which differ in this share of the features.
 - `subject`: 5 v 5 of a paired study's subjects, of whom this share lacks one of its two samples.
 - `threshold`: 6 v 6; this share changes by exactly the threshold, and true changes exceed it.
@@ -24,12 +26,13 @@ from dcut.preparation.contrast import Contrast
 from dcut.preparation.normalization import median_of_ratios
 from dcut.preparation.subjects import pooled_values, pooling
 from dcut.preparation.terms import Term
-from dcut.runtime.arrays import Floats, Ints
+from dcut.runtime.arrays import Bools, Floats, Ints
 
 from dcut_benchmark.fdr.contrasts import RealContrast
 from dcut_benchmark.fdr.thinning import thinned
 
 FEATURES, SAMPLES = 3000, 12
+SUBJECT_FEATURES = 1000  # limma's consensus correlation is slow
 UNEQUAL = (12, 4)
 CHANGED = 0.2
 SLOPE = 0.15  # the standard deviation of a covariate's effects, in natural logs per sd
@@ -39,13 +42,17 @@ CONTROLS = 50
 
 
 class Draw(NamedTuple):
-    """One experiment; `truth` is the sign of what is tested, and `factors` come from controls."""
+    """One experiment; `truth` is the sign of what is tested, and `factors` come from controls.
+
+    With subjects, `unpooled` has the counts, and each sample's state, group and subject.
+    """
 
     counts: Floats
     design: Design
     truth: Ints
     options: dict[str, Any]
     factors: Floats | None = None
+    unpooled: tuple[Floats, Bools, Bools, Ints] | None = None
 
 
 def draw(contrast: RealContrast, scenario: str, changed: bool, random: np.random.Generator) -> Draw:
@@ -118,8 +125,38 @@ def _slope(
     counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
 ) -> Draw:
     doses = {"0": 0.0, "1": share / 4, "2": share / 2, "4": share}
-    design = _asked(list(doses) * 3, doses, slope=True).design()
+    design = _asked(list(doses) * 3, doses, "slope").design()
     return _planted(counts, design, changes * changed, np.zeros(counts.shape), random)
+
+
+def _any(
+    counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    design = _asked(list("abcd") * 3, dict(zip("abcd", range(4), strict=True)), "any").design()
+    shapes = random.permuted(np.tile([1, share, 0, 0], (len(counts), 1)), axis=1)
+    effects = np.tile(shapes, 3) * (changes * changed)[:, None]
+    return Draw(thinned(counts, effects, random), design, _changed(effects), {"test": "any"})
+
+
+def _profiles(
+    counts: Floats, changes: Floats, share: float, changed: bool, random: np.random.Generator
+) -> Draw:
+    times, strains = np.arange(SAMPLES) % 3, np.arange(SAMPLES) // 6
+    design = Design.among(times, 0, None, np.empty((SAMPLES, 0)), strains)
+    main = random.normal(0, MAIN_EFFECT, (len(counts), 5)) * (
+        random.random((len(counts), 1)) < share
+    )
+    effects = (
+        (times == random.integers(3, size=(len(counts), 1)))
+        * strains
+        * (changes * changed)[:, None]
+    )
+    counts = thinned(counts, effects + main[:, times] + main[:, 3 + strains], random)
+    return Draw(counts, design, _changed(effects), {"test": "any"})
+
+
+def _changed(effects: Floats) -> Ints:
+    return np.asarray(effects.any(axis=1), np.int64)
 
 
 def _weights(
@@ -141,8 +178,8 @@ def _subject(
     pairs = [random.permutation(np.flatnonzero(contrast.pairs == each)) for each in subjects]
     drawn = np.concatenate([pair[int(random.random() < lacking) :] for pair in pairs])
     treated, changes = np.isin(contrast.pairs[drawn], subjects[5:]), contrast.strongest(CHANGED)
-    changes = changes[:FEATURES] * changed
-    counts = thinned(contrast.counts[:FEATURES, drawn], np.outer(changes, treated), random)
+    changes = changes[:SUBJECT_FEATURES] * changed
+    counts = thinned(contrast.counts[:SUBJECT_FEATURES, drawn], np.outer(changes, treated), random)
     terms = [
         Term("state", "factor", list(map(str, contrast.labels[drawn]))),
         Term("subject", "subject", list(map(str, contrast.pairs[drawn]))),
@@ -151,13 +188,16 @@ def _subject(
         terms=terms
     )
     found = pooling(asked)
+    unpooled = counts, contrast.labels[drawn], treated, contrast.pairs[drawn]
     counts = pooled_values(counts, None, found, counts=True)[0]
-    return Draw(counts, found.contrast.design(), np.sign(changes).astype(np.int64), {})
+    return Draw(
+        counts, found.contrast.design(), np.sign(changes).astype(np.int64), {}, None, unpooled
+    )
 
 
-def _asked(levels: list[str], numbers: dict[str, float], *, slope: bool = False) -> Contrast:
+def _asked(levels: list[str], numbers: dict[str, float], test: str = "difference") -> Contrast:
     samples = list(map(str, range(len(levels))))
-    return Contrast(samples, "condition", "a", "b", levels, [], [], numbers, slope)
+    return Contrast(samples, "condition", "a", "b", levels, [], [], numbers, test)
 
 
 def _threshold(
@@ -186,6 +226,8 @@ KINDS = {
     "shared": _shared,
     "interaction": _interaction,
     "unequal": _unequal,
+    "any": _any,
+    "profiles": _profiles,
     "slope": _slope,
     "weights": _weights,
     "threshold": _threshold,

@@ -44,6 +44,18 @@ def fit(experiment: Experiment, sizes: Floats) -> ToolFit:
     return tool_fit(model(experiment, sizes), experiment.design)
 
 
+def weighted(experiment: Experiment, sizes: Floats) -> tuple[Floats, Floats]:
+    """The values y of `model`, and their weights on the true labelling."""
+    counts, design = voom_counts(experiment), experiment.design
+    logs, offsets = np.log2(counts + 0.5), np.log2(sizes + 1)
+    residuals, means = design.residuals(logs - offsets), logs.mean(axis=1)
+    ranking = np.flatnonzero(counts.any(axis=1))
+    ranking = ranking[np.argsort(means[ranking])]
+    trend = Lowess(means[ranking], SPAN)
+    heights = trend.fit((np.square(residuals[ranking]).sum(axis=1) / design.residual_df()) ** 0.25)
+    return logs - offsets, np.interp(logs - residuals, trend.knots, heights) ** -4.0
+
+
 def model(experiment: Experiment, sizes: Floats) -> Fitter:
     """Fit y = log₂((count + 0.5) / (library size + 1)) twice.
 

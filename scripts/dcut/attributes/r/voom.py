@@ -51,5 +51,14 @@ def library_sizes(experiment: Experiment) -> Floats:
 def fit(experiment: Experiment, sizes: Floats) -> ToolFit:
     """The true labelling's fit, in full."""
     design = design_matrix(experiment.design.tested, experiment.design)
-    weighted = r_function("voom", VOOM, "limma")(voom_counts(experiment), design, sizes)
-    return moderated_fit("voom", weighted, design)
+    found = r_function("voom", VOOM, "limma")(voom_counts(experiment), design, sizes)
+    return moderated_fit("voom", found, design)
+
+
+def weighted(experiment: Experiment, sizes: Floats) -> tuple[Floats, Floats]:
+    """voom's values, and their weights on the true labelling."""
+    design = design_matrix(experiment.design.tested, experiment.design)
+    found = r_function("voom", VOOM, "limma")(voom_counts(experiment), design, sizes)
+    flat = r_function("voom", "function(found) c(t(found$E), t(found$weights))")(found)
+    values, weights = statistics_of(flat).reshape(2, *experiment.values.shape)
+    return values, weights

@@ -5,7 +5,7 @@ from functools import partial
 
 from dcut.diagnostics.findings import Findings
 from dcut.diagnostics.sample_checks import SampleChecks
-from dcut.report.plots import features, method, samples
+from dcut.report.plots import features, method, patterns, samples
 from dcut.report.plots.canvas import Plot
 from dcut.saving.outputs import COVARIATE_FIGURES
 
@@ -33,6 +33,8 @@ def contrast_plots(findings: Findings) -> Makers:
     }
     makers: Makers = {name: partial(plot, findings) for name, plot in plots.items()}
     makers |= sample_plots(checks)
+    if findings.joint and findings.called:
+        makers["patterns"] = partial(patterns.patterns, findings)
     if len(checks.components) > 1:
         makers["pca_without_blocks"] = partial(samples.pca, checks, 1)
     for name, column in zip(COVARIATE_FIGURES, checks.roster.covariates, strict=False):

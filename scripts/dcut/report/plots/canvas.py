@@ -25,6 +25,7 @@ GROUPS = (
     *("#4d4d4d", "#f4a6a0", "#00564d", "#c5b0e5", "#9e1f4f", "#8fdccb", "#d9c58b", "#aab2bd"),
 )
 PERMUTED = "#f0d48a"
+LINES = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#8c6d31", "#7b52ab")
 WIDTH, HEIGHT = 5.2, 4.1  # inches
 FONT_SIZE, TITLE_LETTERS = 9.5, 14  # points; and the letters in an inch at that size
 MARGIN = 0.08  # inches around all that is drawn

@@ -25,7 +25,7 @@ def volcano(findings: Findings) -> Plot:
     points = np.array([findings.ranked("log2FoldChange"), np.abs(findings.ranked("score"))])
     plot = Plot(new_axes(_effect_title(findings), "evidence, |score|"), points)
     plot.axes.axvline(0, color=canvas.UNCALLED, linewidth=0.6)
-    plot.legend = by_call(plot, points, findings.calls)
+    plot.legend = by_call(plot, points, findings)
     plot.axes.set_ylim(bottom=0)
     strongest = np.argsort(-points[1, : findings.called], kind="stable")[:LABELLED]
     names = findings.names(findings.diagnostics.ranked[strongest])
@@ -41,7 +41,7 @@ def ma(findings: Findings) -> Plot:
     points = np.array([findings.ranked("baseMean"), findings.ranked(column)])
     plot = Plot(new_axes("", findings.effect + kind), points)
     points[0] = mean_axis(plot, "x", findings, points[0])
-    plot.legend = by_call(plot, points, findings.calls)
+    plot.legend = by_call(plot, points, findings)
     plot.axes.axhline(0, color=canvas.INK, linewidth=0.6)
     return plot
 
@@ -68,12 +68,15 @@ def filtering(findings: Findings) -> Plot:
     return plot
 
 
-def by_call(plot: Plot, points: Floats, calls: Ints) -> list[tuple[Artist, str]]:
-    """Draw the points in the colours of their calls, and give the legend's entries."""
+def by_call(
+    plot: Plot, points: Floats, findings: Findings, ranks: Ints | slice = slice(None)
+) -> list[tuple[Artist, str]]:
+    """Draw the points of these ranks in the colours of their calls; gives the legend's entries."""
+    calls = findings.calls[ranks]
     size = float(np.interp(np.log10(len(calls)), [1, 2, 4, 6], [8, 5, 2.6, 1.3]))
     entries: list[tuple[Artist, str]] = []
     kinds = ((0, canvas.UNCALLED, "not called"), (-1, canvas.DOWN, "down"), (1, canvas.UP, "up"))
-    for call, colour, name in kinds:
+    for call, colour, name in (kinds[0], (1, canvas.UP, "changed")) if findings.joint else kinds:
         chosen = points[:, calls == call]
         rare = call and chosen.shape[1] < 100
         dots(plot.axes, chosen, colour, max(size, 4) if rare else size, alpha=0.8 if call else 0.55)
@@ -100,7 +103,7 @@ def mean_axis(plot: Plot, which: str, findings: Findings, means: Floats) -> Floa
 
 
 def _effect_title(findings: Findings) -> str:
-    if findings.summary["test"] == "slope":
+    if findings.summary["test"] != "difference":
         return short(findings.effect, 60)
     reference, treatment = told_apart(findings.groups, 18)
     gap = " " if len(reference + treatment) <= 36 else "\n"

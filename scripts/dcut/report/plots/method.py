@@ -13,16 +13,6 @@ from dcut.report.plots.features import by_call, key, mean_axis
 from dcut.runtime.arrays import Floats, Ints
 
 ZOOM = 2.2  # how many times the reach of the cloud and the boundary the axes extend at most
-LINES = (
-    "#e69f00",
-    "#56b4e9",
-    "#009e73",
-    "#cc79a7",
-    "#0072b2",
-    "#d55e00",
-    "#8c6d31",
-    "#7b52ab",
-)
 
 
 def boundary(findings: Findings) -> Plot:
@@ -46,7 +36,7 @@ def boundary(findings: Findings) -> Plot:
         np.clip(cloud[axis], -reach, reach, out=cloud[axis])
 
     dots(axes, cloud, canvas.PERMUTED, 4 if cloud.shape[1] > 5000 else 6)
-    entries = [*by_call(plot, points, findings.calls), (key(canvas.PERMUTED), "permuted labels")]
+    entries = [*by_call(plot, points, findings), (key(canvas.PERMUTED), "permuted labels")]
     axes.margins(0.02)
     axes.set(xlim=axes.get_xlim(), ylim=axes.get_ylim())  # the lines must not move the limits
     style: dict[str, Any] = {"color": canvas.INK, "linewidth": 0.9}
@@ -72,7 +62,7 @@ def calls_by_fdr(findings: Findings) -> Plot:
         chosen = findings.summary["discovery"]["chosen"]
         curves[0] = f"dcut: {chosen} candidate", *curves[0][1:]
         parts = {f"{n} candidate, not used": y for n, y in found.candidates.items() if n != chosen}
-    for (name, calls), colour in zip(parts.items(), cycle(LINES)):
+    for (name, calls), colour in zip(parts.items(), cycle(canvas.LINES)):
         curves.append((name, calls, {"color": colour, "linewidth": 1.3}))
     for (tool, calls), dashes in zip(found.plain_calls.items(), ("--", ":"), strict=False):
         style = {"color": "#5a6574", "linewidth": 1.2, "linestyle": dashes}
@@ -102,7 +92,7 @@ def scores(findings: Findings) -> Plot:
     band = plot.axes.fill_between(expected, low, high, color=canvas.PERMUTED, linewidth=0)
     plot.axes.plot(expected[[0, -1]], expected[[0, -1]], color="#a8872e", linewidth=0.8)
     points = np.array([expected, observed[places]])
-    entries = by_call(plot, points, findings.calls[places])
+    entries = by_call(plot, points, findings, places)
     plot.legend = [
         *((dot, text.split(" (")[0]) for dot, text in entries),
         (band, "permuted labels"),
