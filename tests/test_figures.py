@@ -60,7 +60,7 @@ def test_the_file_of_values_keeps_ids_and_seven_digits(tmp_path, monkeypatch):
     pd.testing.assert_frame_equal(read, table, rtol=1e-7, atol=0)
 
 
-@pytest.mark.parametrize("question", ["difference", "slope", "interaction"])
+@pytest.mark.parametrize("question", ["difference", "slope", "interaction", "any"])
 def test_corrected_values_lose_the_nuisance_and_keep_the_groups(question):
     random, samples = np.random.default_rng(0), small_study()[1]
     samples = samples.assign(batch=list("aaabbcabbccc"), age=random.uniform(20, 70, 12))
@@ -68,6 +68,9 @@ def test_corrected_values_lose_the_nuisance_and_keep_the_groups(question):
     if question == "slope":
         samples["condition"] = kept = random.uniform(0, 3, 12)
         options["test"] = "slope"
+    if question == "any":
+        samples["condition"] = ["control", "low", "high"] * 4
+        options["test"], kept = "any", [0, 3, 1] * 4
     if question == "interaction":  # each block lies in one group
         samples = samples.assign(batch=list("aabbccddeeff"), time=["early", "late"] * 6)
         options = {"subject": "batch", "interaction": "time", "interaction_reference": "early"}

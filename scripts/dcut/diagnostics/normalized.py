@@ -40,7 +40,7 @@ def corrected(study: Study) -> pd.DataFrame:
     terms = [_columns(np.array(t.values)) for t in contrast.terms if t.kind != "interaction"]
     if not terms:
         return table
-    groups = _columns(design.tested if contrast.slope else design.cells.astype(str))
+    groups = _columns(design.tested if contrast.test == "slope" else design.cells.astype(str))
     nuisance = np.hstack(terms)
     # Of the solutions, the smallest takes nothing from a group that has blocks of its own.
     apart = nuisance - groups @ np.linalg.lstsq(groups, nuisance)[0]

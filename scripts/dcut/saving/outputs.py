@@ -31,9 +31,9 @@ RESULTS = (
 
 DESIGN_RESULTS = tuple(
     f"{FIGURE_FOLDER}/{name}.pdf"
-    for name in ("pca_without_blocks", *COVARIATE_FIGURES, "values", "volcano_p")
+    for name in ("patterns", "pca_without_blocks", *COVARIATE_FIGURES, "values", "volcano_p")
 )
-"""Beside them, as far as the design has blocks and covariates, and `label` is given."""
+"""Beside them, as far as the design has patterns, blocks and covariates, and `label` is given."""
 
 CONTRAST_FILES = (*RESULTS, *DESIGN_RESULTS)
 

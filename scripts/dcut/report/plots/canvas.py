@@ -22,6 +22,7 @@ from dcut.runtime.arrays import Floats
 
 UP, DOWN, UNCALLED, INK, WARNING = "#c8480f", "#1763a8", "#8d97a5", "#1c2430", "#d0021b"
 PERMUTED = "#f0d48a"
+LINES = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#8c6d31", "#7b52ab")
 WIDTH, HEIGHT = 5.2, 4.1  # inches
 FONT_SIZE, TITLE_LETTERS = 9.5, 14  # points; and the letters in an inch at that size
 MARGIN = 0.08  # inches around all that is drawn
