@@ -175,10 +175,10 @@ def test_sixty_samples_are_named():
     figure = result.plot("pca")
     assert sorted(labels(figure)) == sorted(names)
     assert_clear(figure, result.findings.diagnostics.samples.components[0][0].T)
-    for name, side in (("libraries", "x"), ("heatmap", "x"), ("correlation", "y")):
-        ticks = getattr(result.plot(name).axes[0], f"get_{side}ticklabels")()
-        assert sorted(tick.get_text() for tick in ticks) == sorted(names)
-        boxes = [tick.get_window_extent().padded(-1) for tick in ticks]
+    for name, sides in (("libraries", 1), ("heatmap", 1), ("correlation", 2)):
+        figure = result.plot(name)
+        assert sorted(labels(figure)) == sorted(sides * names)
+        boxes = [text.get_window_extent().padded(-1) for text in figure.axes[0].texts]
         assert all(box.count_overlaps(boxes) == 1 for box in boxes), name
 
 

@@ -7,12 +7,13 @@ import sys
 import zipfile
 
 import numpy as np
+import pandas as pd
 import pytest
 from browsing import opened
 from conftest import require
 from dcut.saving.outputs import INDEX, JOINT_TABLES
 from firefox import CONTROL, ESCAPE, firefox, waited
-from python_calamine import CalamineWorkbook
+from openpyxl.utils.escape import unescape
 from running import execute, flags, read_results, small_study, write_study
 
 ODD = ["=1+1", "2-Mar", "001", "1e3", "_x0041_ <é>&"]
@@ -58,8 +59,8 @@ def test_firefox_shows_searches_copies_and_downloads(out, tmp_path):
         assert tab.value("document.activeElement.textContent") == ids[0]
         tab.click("#download")
         waited(lambda: zipfile.is_zipfile(tmp_path / "b_vs_a.xlsx"))
-        rows = CalamineWorkbook.from_path(tmp_path / "b_vs_a.xlsx")
-        assert {row[0] for row in rows.get_sheet_by_index(0).to_python()[1:]} == shared
+        rows = pd.read_excel(tmp_path / "b_vs_a.xlsx", engine="openpyxl", dtype=str)
+        assert set(rows["feature"].map(unescape)) == shared
 
 
 def test_libreoffice_takes_ids_as_text_and_numbers_as_numbers(browser, out, tmp_path):

@@ -15,7 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, offset_copy
 
 from dcut.report.plots.labels import write_labels
 from dcut.runtime.arrays import Floats
@@ -25,6 +25,7 @@ PERMUTED = "#f0d48a"
 LINES = ("#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#8c6d31", "#7b52ab")
 WIDTH, HEIGHT = 5.2, 4.1  # inches
 FONT_SIZE, TITLE_LETTERS = 9.5, 14  # points; and the letters in an inch at that size
+NAME_GAP = 3.5  # points between an axis and its names
 MARGIN = 0.08  # inches around all that is drawn
 LEGEND_LETTERS, KEY_LETTERS = 72, 4  # about the room in one line, and what a key takes of it
 SPARE_LETTERS = 14  # with more, the names at both axes would leave no room for a plot
@@ -33,6 +34,7 @@ VECTOR_POINTS = 500  # larger clouds are saved as images, which open quickly
 LABEL: dict[str, Any] = {"fontsize": 7.5, "color": INK}
 STYLE = {
     "text.parse_math": False,  # a $ in a name is a dollar sign
+    "text.hinting": "no_hinting",  # as in the PDFs and the page; it is also quicker to measure
     "font.size": FONT_SIZE,
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
     "svg.fonttype": "none",
@@ -125,6 +127,8 @@ class Plot:
     def _fix_titles(self) -> None:
         """Else each format would measure all tick labels again, to place the axes' titles."""
         for axes in (self.axes, *self.axes.child_axes):
+            if locator := axes.get_axes_locator():  # a colour bar follows the axes that have moved
+                axes.apply_aspect(locator(axes, None))  # type: ignore[arg-type]
             for axis in (axes.xaxis, axes.yaxis):
                 axis.get_tightbbox()
                 spot = axis.label.get_transform().transform(axis.label.get_position())
@@ -227,10 +231,17 @@ def told_apart(texts: Sequence[str], most: int = 22) -> list[str]:
     return [short(text, most + SPARE_LETTERS) for text in texts]
 
 
-def name_ticks(axes: Axes, which: str, names: Sequence[str]) -> None:
-    """Write a name at each whole number of the axis `x` or `y`."""
-    turned = {"rotation": 90, "ha": "right", "va": "center", "rotation_mode": "anchor"}
-    style = {"fontsize": 8 if len(names) <= 20 else 7, **(turned if which == "x" else {})}
-    axis = getattr(axes, f"{which}axis")
-    axis.set_ticks(range(len(names)), told_apart(names), **style)
-    axis.set_tick_params(length=0)
+def name_size(names: Sequence[str]) -> float:
+    """The font size of names that stand in a row along an axis."""
+    return 8 if len(names) <= 20 else 7
+
+
+def write_names(axes: Axes, which: str, names: Sequence[str], colours: Sequence[str]) -> None:
+    """Write a name at each whole number of the axis `x` or `y`. Ticks would take twice as long."""
+    along = getattr(axes, f"get_{which}axis_transform")()
+    style = {"ha": "right", "va": "center", "fontsize": name_size(names), "rotation_mode": "anchor"}
+    turn, order = (90, 1) if which == "x" else (0, -1)
+    beside = offset_copy(along, axes.get_figure(root=True), *(0, -NAME_GAP)[::order], "points")
+    for at, (name, colour) in enumerate(zip(told_apart(names), colours, strict=True)):
+        axes.text(*(at, 0)[::order], name, transform=beside, color=colour, rotation=turn, **style)
+    getattr(axes, f"{which}axis").set_ticks([])

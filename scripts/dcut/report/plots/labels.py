@@ -18,6 +18,7 @@ GAP = 1.5  # around a name
 ANGLES = np.arange(32) * np.pi / 16
 LENGTHS = np.geomspace(11, 420, 26)
 CROSSING, GRAZING = 45, 25  # how much longer a line may be to avoid another line, or a named dot
+NEAR = 3 * len(ANGLES)  # places that are tried first
 ROUNDS = 4
 
 
@@ -76,23 +77,32 @@ class _Room:
 
     def _take(self, spot: Floats, size: Floats) -> int | None:
         """Occupy the best place for a name of this size, and give its number among `OFFSETS`."""
-        ends = spot + OFFSETS
-        corners = ends + (SIDES - 1) / 2 * size
+        cost, best, box = self._best(spot, size, NEAR)
+        if cost > COSTS[NEAR]:
+            cost, best, box = self._best(spot, size, len(OFFSETS))
+        if np.isinf(cost):
+            return None
+        self.boxes = np.vstack([self.boxes, box])
+        self.lines = np.vstack([self.lines, [[spot, spot + OFFSETS[best]]]])
+        return best
+
+    def _best(self, spot: Floats, size: Floats, count: int) -> tuple[float, int, Floats]:
+        """The cost, number and box of the best among the nearest `count` places."""
+        ends = spot + OFFSETS[:count]
+        corners = ends + (SIDES[:count] - 1) / 2 * size
         boxes = np.hstack([corners, corners + size])
         inside = (boxes[:, :2] >= self.frame[:2]) & (boxes[:, 2:] <= self.frame[2:])
         free = np.flatnonzero(inside.all(axis=1) & ~self._near_dots(boxes))
         free = free[~_overlap(boxes[free, None], self.boxes).any(axis=1)]
         free = free[~_cuts(self.lines[:, 0], self.lines[:, 1], boxes[free, None]).any(axis=1)]
         free = free[~_cuts(spot, ends[free, None], self.boxes).any(axis=1)]
-        if not len(free):
-            return None
         others = self.named[np.abs(self.named - spot).max(axis=1) > 3]
         grazed = _cuts(spot, ends[free, None], np.hstack([others - 3, others + 3])).sum(axis=1)
         crossed = _cross(spot, ends[free, None], self.lines[:, 0], self.lines[:, 1]).sum(axis=1)
-        best = int(free[np.argmin(COSTS[free] + CROSSING * crossed + GRAZING * grazed)])
-        self.boxes = np.vstack([self.boxes, boxes[best]])
-        self.lines = np.vstack([self.lines, [[spot, ends[best]]]])
-        return best
+        costs = np.full(count, np.inf)
+        costs[free] = COSTS[free] + CROSSING * crossed + GRAZING * grazed
+        best = int(costs.argmin())
+        return costs[best], best, boxes[best]
 
     def _cells(self, points: Floats) -> Ints:
         return np.asarray(np.clip(points, 0, self.frame[2:]), np.int64)

@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from dcut.diagnostics.findings import Findings
 from dcut.diagnostics.sample_checks import Roster, SampleChecks
 from dcut.report.plots import canvas
-from dcut.report.plots.canvas import Plot, compact, dots, name_ticks, new_axes, short, told_apart
+from dcut.report.plots.canvas import Plot, compact, dots, new_axes, short, told_apart
 from dcut.report.plots.colours import PALETTE, group_colours, other_colours, sample_colours
 from dcut.runtime.arrays import Bools, Floats
 
@@ -119,7 +119,8 @@ def heatmap(findings: Findings) -> Plot:
     height = max(canvas.HEIGHT, 1.6 + 0.15 * len(names))
     title = "standard deviations from the mean"
     plot = _image(found.samples.roster, found.heat, names, title, "RdBu_r", (-2.5, 2.5), height)
-    name_ticks(plot.axes, "y", names)
+    plot.axes.set_yticks(range(len(names)), told_apart(names), fontsize=canvas.name_size(names))
+    plot.axes.tick_params("y", length=0)
     plot.grid = {**(plot.grid or {}), "ranks": found.heat_ranks.tolist()}
     return plot
 
@@ -190,9 +191,8 @@ def _sample_ticks(plot: Plot, which: str, roster: Roster) -> None:
         axis.set_ticks(np.flatnonzero(roster.suspected()), labels=[])
         axis.set_tick_params(color=canvas.WARNING, length=6, width=1.5)
         return
-    name_ticks(plot.axes, which, roster.names)
-    for label, suspect in zip(axis.get_ticklabels(), roster.suspected(), strict=True):
-        label.set_color(canvas.WARNING if suspect else "black")
+    colours = [canvas.WARNING if suspect else "black" for suspect in roster.suspected()]
+    canvas.write_names(plot.axes, which, roster.names, colours)
 
 
 def _ring(plot: Plot, points: Floats, roster: Roster, chosen: Bools) -> list[tuple[Artist, str]]:
