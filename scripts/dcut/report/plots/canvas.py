@@ -239,9 +239,10 @@ def name_size(names: Sequence[str]) -> float:
 def write_names(axes: Axes, which: str, names: Sequence[str], colours: Sequence[str]) -> None:
     """Write a name at each whole number of the axis `x` or `y`. Ticks would take twice as long."""
     along = getattr(axes, f"get_{which}axis_transform")()
-    style = {"ha": "right", "va": "center", "fontsize": name_size(names), "rotation_mode": "anchor"}
-    turn, order = (90, 1) if which == "x" else (0, -1)
-    beside = offset_copy(along, axes.get_figure(root=True), *(0, -NAME_GAP)[::order], "points")
+    x, y = (1, 0) if which == "x" else (0, 1)
+    beside = offset_copy(along, axes.get_figure(root=True), -NAME_GAP * y, -NAME_GAP * x, "points")
+    style: dict[str, Any] = {"ha": "right", "va": "center", "rotation_mode": "anchor"}
+    style |= {"fontsize": name_size(names), "rotation": 90 * x, "transform": beside}
     for at, (name, colour) in enumerate(zip(told_apart(names), colours, strict=True)):
-        axes.text(*(at, 0)[::order], name, transform=beside, color=colour, rotation=turn, **style)
+        axes.text(at * x, at * y, name, color=colour, **style)
     getattr(axes, f"{which}axis").set_ticks([])
