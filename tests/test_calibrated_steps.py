@@ -115,7 +115,7 @@ def test_rates_rise_with_p_and_with_the_charge_whatever_the_order(seed, count, u
 )
 def test_the_choice_follows_the_manual(plain, adjusted, inflation, exposure, expected):
     padj = {"plain": np.full(plain[1], plain[0]), "adjusted": np.full(adjusted[1], adjusted[0])}
-    choice = choose(padj, padj["adjusted"], required_lead(inflation, exposure))
+    choice = choose(padj, required_lead(inflation, exposure))
     assert (choice.level, choice.chosen) == expected
 
 

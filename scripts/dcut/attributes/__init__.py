@@ -5,19 +5,21 @@ the native engine no R.
 """
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 from dcut.attributes import scales
-from dcut.attributes.table import AttributeTable, Statistic, collect
+from dcut.attributes.table import AttributeTable, Statistic, collect, joined
 from dcut.design import Labelling
 from dcut.errors import InputError
 from dcut.experiment import Experiment
 from dcut.options import Options
 from dcut.registry.attributes import ATTRIBUTES, Attribute, attribute_of
-from dcut.runtime.arrays import Bools, Floats
+from dcut.registry.methods import METHODS
+from dcut.runtime.arrays import Bools, Floats, Singles
 from dcut.runtime.progress import collected_warnings, with_progress
 from dcut.runtime.threads import thread_map
 from dcut.validation import is_custom
@@ -69,23 +71,60 @@ def compute_attributes(
 ) -> tuple[dict[str, AttributeTable], list[str]]:
     """Every chosen attribute for a part of the labellings, and the warnings on the way.
 
-    On a small table some attributes mostly hold the interpreter lock, so they take turns with
-    those that release it. On a large one each runs alone, which needs less memory.
+    Of those that the method defers, only the true labelling is computed now, and only it can give
+    a warning that is returned.
     """
-    numbers, specs = range(len(labellings))[part], named_attributes(options)
+    specs, numbers = named_attributes(options), range(len(labellings))[part]
+    later = {name: name for name in specs if name in METHODS[options.method].defers}
+    now = {name: spec for name, spec in specs.items() if name not in later}
+    tables, notes = _compute(now, experiment, labellings, options, numbers)
+    first, said = _compute(later, experiment, labellings, options, numbers[:1])
+    rest = _Deferred(first, experiment, labellings, replace(options, attributes=()), numbers[1:])
+    tables |= {n: replace(table, source=partial(rest.rows, n)) for n, table in first.items()}
+    return {name: tables[name] for name in specs}, notes + said * (0 in numbers)
+
+
+@dataclass
+class _Deferred:
+    """The labellings that follow those of `tables`, computed for all of them at once."""
+
+    tables: dict[str, AttributeTable]
+    experiment: Experiment
+    labellings: Labelling
+    options: Options
+    numbers: range
+
+    def rows(self, name: str) -> Singles:
+        if self.numbers:
+            specs = {name: name for name in self.tables}
+            more, _ = _compute(specs, self.experiment, self.labellings, self.options, self.numbers)
+            self.tables = {n: joined([first, more.pop(n)]) for n, first in self.tables.items()}
+            self.numbers = range(0)
+        return self.tables[name].rows
+
+
+def _compute(
+    specs: Mapping[str, Spec],
+    experiment: Experiment,
+    labellings: Labelling,
+    options: Options,
+    numbers: range,
+) -> tuple[dict[str, AttributeTable], list[str]]:
+    """On a small table some attributes mostly hold the interpreter lock, so they take turns with
+    those that release it. On a large one each runs alone, which needs less memory."""
     small = experiment.values.size <= SMALL_TABLE
     together = [name for name, spec in specs.items() if small and _threaded(spec, options)]
     tables: dict[str, AttributeTable] = {}
     with collected_warnings(logging.getLogger(__name__)) as notes:
         for names in filter(None, [together, *([n] for n in specs if n not in together)]):
             chosen = [specs[name] for name in names]
-            rows, statistics = _rows(chosen, experiment, labellings[part], options)
+            rows, statistics = _rows(chosen, experiment, labellings[numbers], options)
             rows = with_progress(rows, ", ".join(names), numbers, len(labellings))
             tables.update(zip(names, collect(rows, len(numbers)), strict=True))
             for name, statistic in zip(names, statistics, strict=False):
                 if hasattr(statistic, "fit") and 0 in numbers:
                     tables[name] = replace(tables[name], fit=statistic.fit())
-    return {name: tables[name] for name in specs}, notes
+    return tables, notes
 
 
 def _rows(

@@ -1,7 +1,7 @@
 """One attribute's statistics over all labellings."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -26,11 +26,15 @@ class FactorFit(NamedTuple):
 class AttributeTable:
     """`rows` is labellings × features, the true labelling first, in single precision to halve the
     memory; `observed` is that first row in full precision, for the results. `sphered` also
-    passes on its `fit`."""
+    passes on its `fit`. The rows may be given as a function that fetches them."""
 
     observed: Floats
-    rows: Singles
+    source: Singles | Callable[[], Singles]
     fit: FactorFit | None = None
+
+    @property
+    def rows(self) -> Singles:
+        return self.source() if callable(self.source) else self.source
 
 
 def collect(labellings: Iterable[Sequence[Floats]], count: int) -> list[AttributeTable]:
@@ -42,3 +46,9 @@ def collect(labellings: Iterable[Sequence[Floats]], count: int) -> list[Attribut
         for table, row in zip(tables, rows, strict=True):
             table.rows[number] = row
     return tables
+
+
+def joined(parts: Sequence[AttributeTable]) -> AttributeTable:
+    """One table of parts that follow each other, with its rows at hand."""
+    rows = [part.rows for part in parts]
+    return replace(parts[0], source=np.concatenate(rows) if rows[1:] else rows[0])

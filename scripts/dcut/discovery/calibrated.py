@@ -91,20 +91,22 @@ def discover(
     ).fit()
     basis, threshold = _basis(experiment, fits, factor_fit, options), options.lfc_threshold
     lacking, limits = _lacking(labellings, tables), _limits(factor_fit, basis, threshold)
-    sums = None if lacking else combine(tables, basis.widths, options.cores or 1)
-
-    candidates = {"plain": _plain_candidate(basis, threshold)}
-    if sums:
+    candidates, sums = {"plain": _plain_candidate(basis, threshold)}, None
+    # Learned weights would flatter the adjusted list, and make the choice vary with the seed.
+    used = {SELF_SCALED: tables[SELF_SCALED]} if SELF_SCALED in tables else tables
+    if not lacking:
+        sums = combine(used, basis.widths, options.cores or 1)
         candidates["adjusted"] = adjusted_candidate(sums, *limits)
     rates = {name: false_discovery_rates(each, basis.charged) for name, each in candidates.items()}
-    yardstick = rates.get("adjusted", np.empty(0))
-    if sums and SELF_SCALED in tables:  # learned weights flatter the list, and vary with the seed
-        yardstick = _rates_by(SELF_SCALED, tables, basis, limits)
-    choice = choose(rates, yardstick, basis.lead)
+    choice = choose(rates, basis.lead)
+    if choice.chosen == "adjusted" and len(used) < len(tables):
+        used, sums = tables, combine(tables, basis.widths, options.cores or 1)
+        candidates["adjusted"] = adjusted_candidate(sums, *limits)
+        rates["adjusted"] = false_discovery_rates(candidates["adjusted"], basis.charged)
     (score, pvalue, _), padj = candidates[choice.chosen], rates[choice.chosen]
     calls, rule, adjusted = calls_at(options.fdr, padj, score), None, None
     if sums:
-        weights = dict(zip(tables, sums.weights.tolist(), strict=True))
+        weights = dict.fromkeys(tables, 0.0) | dict(zip(used, sums.weights.tolist(), strict=True))
         adjusted = {"pi0": candidates["adjusted"].unchanged, "weights": weights}
         if choice.chosen == "adjusted":
             rule = two_sided(sums.weights, sums.scores[0][calls[sums.defined] != 0], sums.factors)
@@ -123,7 +125,6 @@ def discover(
             "chosen": choice.chosen,
             "reason": caveats.reason(choice, basis.lead, basis.inflation, lacking),
             "calls": choice.calls,
-            "yardstick": choice.yardstick,
             "compared_at": choice.level,
             "required_lead": basis.lead,
             "inflation": basis.inflation,
@@ -148,14 +149,9 @@ def discover(
 def _each_attribute(
     tables: dict[str, AttributeTable], basis: _Basis, limits: tuple[Floats, Floats]
 ) -> dict[str, Floats]:
-    return {name: _rates_by(name, tables, basis, limits) for name in tables}
-
-
-def _rates_by(
-    name: str, tables: dict[str, AttributeTable], basis: _Basis, limits: tuple[Floats, Floats]
-) -> Floats:
-    sums = combine({name: tables[name]}, basis.widths, cores=1)
-    return false_discovery_rates(adjusted_candidate(sums, *limits), basis.charged)
+    sums = {name: combine({name: table}, basis.widths, cores=1) for name, table in tables.items()}
+    found = {name: adjusted_candidate(each, *limits) for name, each in sums.items()}
+    return {name: false_discovery_rates(each, basis.charged) for name, each in found.items()}
 
 
 def _basis(experiment: Experiment, fits: ToolFits, fit: FactorFit, options: Options) -> _Basis:

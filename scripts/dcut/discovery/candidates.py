@@ -27,7 +27,6 @@ class Choice(NamedTuple):
 
     level: float
     calls: dict[str, int]
-    yardstick: int
     chosen: str
 
 
@@ -51,7 +50,7 @@ def charge(features: int, df: float, exposure: float) -> float:
 
 
 def required_lead(inflation: float, exposure: float) -> float:
-    """How many times the yardstick's calls the plain one must exceed: (2.8/λ²)², or 1.
+    """How many times the adjusted candidate's calls the plain one must exceed: (2.8/λ²)², or 1.
 
     A hidden factor that follows the groups lengthens the plain list, but seldom raises λ.
     """
@@ -71,13 +70,11 @@ def false_discovery_rates(candidate: Candidate, charged: float) -> Floats:
     return padj
 
 
-def choose(padj: dict[str, Floats], yardstick: Floats, lead: float) -> Choice:
-    """`plain` if its list is the longer, and over `lead` times as long as that of the `yardstick`:
-    the `padj` of the statistic from which hidden factors have been removed."""
+def choose(padj: dict[str, Floats], lead: float) -> Choice:
+    """`plain` if its list is over `lead` times as long as the `adjusted` one, or both are empty."""
     for level in LEVELS:
         calls = {name: int(np.count_nonzero(rates <= level)) for name, rates in padj.items()}
-        measure = int(np.count_nonzero(yardstick <= level))
         if any(calls.values()):
-            plain = calls["plain"] > max(calls.get("adjusted", 0), lead * measure)
-            return Choice(level, calls, measure, "plain" if plain else "adjusted")
-    return Choice(level, calls, measure, "plain")
+            plain = calls["plain"] > lead * calls.get("adjusted", 0)
+            return Choice(level, calls, "plain" if plain else "adjusted")
+    return Choice(level, calls, "plain")

@@ -22,15 +22,12 @@ def reason(choice: Choice, lead: float, inflation: float, lacking: str) -> str:
         )
     plain, adjusted = choice.calls["plain"], choice.calls["adjusted"]
     rule = "the longer list is taken"
-    if lead > 1 and choice.yardstick:
-        rule = (
-            f"the plain list must be the longer, and have over {lead:.3g} times the "
-            f"{choice.yardstick:,} calls that are left without hidden factors"
-        )
+    if lead > 1:
+        rule = f"the plain list must be over {lead:.3g} times as long"
     return (
         f"The {choice.chosen} candidate gives the list. At an FDR of {choice.level:g}, the plain "
-        f"one has {plain:,} call{'s' * (plain != 1)} and the adjusted one {adjusted:,}. With an "
-        f"inflation factor of {inflation:.2f}, {rule}."
+        f"one has {plain:,} call{'s' * (plain != 1)} and the adjusted one {adjusted:,}, before "
+        f"any weights are learned. With an inflation factor of {inflation:.2f}, {rule}."
     )
 
 

@@ -20,6 +20,8 @@ class Method(NamedTuple):
         Whether it takes more than two groups in blocks.
     uses_fit
         Whether its calls rest on voom's or limma's own fit, which engine `r` then takes from R.
+    defers
+        Attributes whose permuted labellings it may not need. They are computed when first read.
     """
 
     attributes: dict[str, tuple[str, ...]]
@@ -30,6 +32,7 @@ class Method(NamedTuple):
     resolution: int | None = None
     any_design: bool = False
     uses_fit: bool = False
+    defers: tuple[str, ...] = ()
 
 
 METHODS = {
@@ -42,6 +45,7 @@ METHODS = {
         resolution=4,
         any_design=True,
         uses_fit=True,
+        defers=("voom", "limma", "ranksum", "deseq2"),
     ),
     "voom": Method(
         {"counts": ("voom",), "continuous": ("limma",)},

@@ -2,12 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
-
-import numpy as np
 
 from dcut.attributes import compute_attributes, tool_versions
-from dcut.attributes.table import AttributeTable
+from dcut.attributes.table import AttributeTable, joined
 from dcut.attributes.tool_fit import fit_tool
 from dcut.options import Options
 from dcut.runtime.versions import python_versions
@@ -20,6 +17,7 @@ def compute_chunk(source: str, target: str, start: int, stop: int, options: Opti
     in_r = tool_versions(options) if options.has_r_attribute() else {}
     tables, notes = compute_attributes(experiment, labellings, options, slice(start, stop))
     used = {name: version for name, version in python_versions().items() if name != "pandas"}
+    tables = {name: joined([table]) for name, table in tables.items()}
     save(target, tables=tables, notes=notes, versions=in_r or used)
 
 
@@ -42,10 +40,4 @@ def join_chunks(
             parts[name].append(tables.pop(name))
         notes += said
         versions |= used
-    return {name: _joined(parts.pop(name)) for name in list(parts)}, notes, versions
-
-
-def _joined(parts: list[AttributeTable]) -> AttributeTable:
-    if len(parts) == 1:
-        return parts[0]
-    return replace(parts[0], rows=np.concatenate([part.rows for part in parts]))
+    return {name: joined(parts.pop(name)) for name in list(parts)}, notes, versions

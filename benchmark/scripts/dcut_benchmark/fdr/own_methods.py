@@ -15,8 +15,8 @@ def own_calls(trial: Trial, *, parts: bool) -> dict[str, tuple[Floats, Floats]]:
     """For each method, every feature's `padj` and a statistic with its direction.
 
     `voom_native` is voom (limma for continuous data) on the features that dcut tests, and
-    `voom_storey` the same with Storey's q-values. The `parts` are each candidate by itself, and
-    `unlearned`: the default method with `sphered` as its only attribute.
+    `voom_storey` the same with Storey's q-values. The `parts` are `unlearned`, the default
+    method with `sphered` as its only attribute, and each of that one's candidates by itself.
     """
     analysis = Analysis(trial)
     found, voom = analysis.discover(), tool_test(analysis.fits.pooled)
@@ -28,7 +28,7 @@ def own_calls(trial: Trial, *, parts: bool) -> dict[str, tuple[Floats, Floats]]:
     }
     if parts and found.test and "adjusted" in found.candidates:
         fixed = analysis.discover(["sphered"])
-        calls |= {name: (padj, found.test.t) for name, padj in found.candidates.items()}
+        calls |= {name: (padj, found.test.t) for name, padj in fixed.candidates.items()}
         calls["unlearned"] = fixed.padj, fixed.score
     return {
         name: (analysis.spread(padj), np.sign(analysis.spread(statistic)))
