@@ -34,8 +34,8 @@ rule benchmark_designs:
             rules.score_design_runs.output, study=DESIGNS_CONFIG["studies"], scenario="effects"
         ),
     output:
-        calls=report(f"{DESIGNS}/calls.tsv", category="True FDR", labels={"table": "designs"}),
-        effects=report(f"{DESIGNS}/effects.tsv", category="True FDR", labels={"table": "effects"}),
+        calls=report(f"{DESIGNS}/calls.tsv", category="True FDR", labels={"item": "designs"}),
+        effects=report(f"{DESIGNS}/effects.tsv", category="True FDR", labels={"item": "effects"}),
     log:
         f"{DESIGNS}/logs/compare.log",
     conda:

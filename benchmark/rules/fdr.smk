@@ -1,4 +1,4 @@
-# Needs the cohorts. Makes the tables of docs/benchmark.md.
+# Needs the cohorts. Makes the tables and plots of docs/benchmark.md.
 
 from dcut_benchmark.fdr.plan import batches, contrast_files, contrast_signals
 
@@ -36,7 +36,8 @@ rule compare_thinning_runs:
         [f"{THINNING}/runs/{file}" for file in batches(THINNING_CONFIG)],
         THINNING_CONFIG["kept_peers"] or [],
     output:
-        report(f"{THINNING}/thinning.tsv", category="True FDR", labels={"table": "thinning"}),
+        table=report(f"{THINNING}/thinning.tsv", category="True FDR", labels={"item": "thinning"}),
+        peers=report(f"{THINNING}/peers.png", category="True FDR", labels={"item": "peers"}),
     log:
         f"{THINNING}/logs/compare.log",
     conda:
@@ -71,13 +72,10 @@ rule benchmark_contrasts:
     input:
         [f"{CONTRASTS}/runs/{file}" for file in contrast_files(THINNING_CONFIG)],
     output:
-        [
-            report(f"{CONTRASTS}/{name}.tsv", category="True FDR", labels={"table": title})
-            for name, title in (
-                ("studies", "real contrasts"),
-                ("pooled", "real contrasts, pooled"),
-            )
-        ],
+        studies=report(f"{CONTRASTS}/studies.tsv", category="True FDR", labels={"item": "studies"}),
+        pooled=report(f"{CONTRASTS}/pooled.tsv", category="True FDR", labels={"item": "pooled"}),
+        gain=report(f"{CONTRASTS}/gain.png", category="True FDR", labels={"item": "gain"}),
+        fdr=report(f"{CONTRASTS}/fdr.png", category="True FDR", labels={"item": "FDR"}),
     log:
         f"{CONTRASTS}/logs/compare.log",
     conda:

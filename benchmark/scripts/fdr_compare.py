@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+from dcut_benchmark.fdr.figures import peers_figure
 from dcut_benchmark.fdr.runs import compare
 from dcut_benchmark.job import benchmark_job
 
@@ -10,4 +11,6 @@ snakemake: Any
 
 with benchmark_job(snakemake):
     runs = pd.concat(pd.read_csv(path, sep="\t") for path in snakemake.input)
-    compare(runs).to_csv(snakemake.output[0], sep="\t", index=False, float_format="%.4g")
+    table = compare(runs)
+    table.to_csv(snakemake.output["table"], sep="\t", index=False, float_format="%.4g")
+    peers_figure(table).savefig(snakemake.output["peers"])

@@ -1,6 +1,6 @@
 """How fast dcut is, as Markdown tables. Run it from a checkout, on an idle machine with 2 cores:
 
-    python -m dcut_benchmark.speed [SECTION ...] --data FOLDER [--pydeseq2 PYTHON]
+    python -m dcut_benchmark.speed [SECTION ...] --data FOLDER [--edgepython PYTHON]
 
 Every measurement runs in a process of its own. Times are wall-clock times.
 """
@@ -42,9 +42,8 @@ MANY = Shape(16_000, 200)
 TENFOLD = (Shape(6_000, 24), Shape(60_000, 24), Shape(6_000, 240))
 STUDIES = (
     Study("tb_india_blood", "latent", 6),
-    Study("tb_india_blood", "latent"),
+    Study("hs_skin_paired", "perilesional"),
     Study("hs_skin_paired", "perilesional", block="patient"),
-    Study("macaque_lps_paired", "NC", block="animal"),
     Study("yeast48", "WT"),
     Study("neuroblastoma_mycn", "MYCN_normal"),
 )
@@ -56,23 +55,23 @@ data <- DESeq2::DESeqDataSetFromMatrix(files[[1]], files[[2]], ~condition)
 write.csv(DESeq2::results(DESeq2::DESeq(data)), tempfile())
 """
 
-PYDESEQ2 = """
-import sys, time, pandas
-from pydeseq2.dds import DeseqDataSet
-from pydeseq2.default_inference import DefaultInference
-from pydeseq2.ds import DeseqStats
+EDGEPYTHON = """
+import statistics, sys, time, edgepython, numpy, pandas
 
 def run(counts):
-    shared = {"inference": DefaultInference(n_cpus=int(sys.argv[3])), "quiet": True}
-    data = DeseqDataSet(counts=counts.T, metadata=sheet, design="~condition", **shared)
-    data.deseq2()
-    DeseqStats(data, contrast=["condition", "treated", "control"], **shared).summary()
+    start = time.perf_counter()
+    data = edgepython.make_dgelist(counts=counts)
+    data = edgepython.make_dgelist(counts=counts[edgepython.filter_by_expr(data, group=treated)])
+    fit = edgepython.glm_ql_fit(edgepython.calc_norm_factors(data), design)
+    edgepython.top_tags(edgepython.glm_ql_ftest(fit, coef=1), n=len(counts))
+    return time.perf_counter() - start
 
 counts, sheet = (pandas.read_csv(file, sep="\\t", index_col=0) for file in sys.argv[1:3])
-run(counts.iloc[::20])
-start = time.perf_counter()
-run(counts)
-print(time.perf_counter() - start)
+treated, counts = (sheet["condition"] == "treated").to_numpy(), counts.to_numpy()
+blocks = [pandas.get_dummies(sheet["pair"], drop_first=True)] if sys.argv[3] == "True" else []
+design = numpy.column_stack([numpy.ones(len(sheet)), treated, *blocks]).astype(float)
+run(counts[::20])
+print(statistics.median(run(counts) for _ in range(5)))
 """
 
 
@@ -96,27 +95,35 @@ class Benchmark:
             yield [name, _time(slow), _time(fast), f"{slow / fast:,.0f}", _time(once)]
 
     def peers(self) -> Rows:
-        """A whole default analysis of 16,000 × 12 against one plain run; imports not counted."""
-        yield ["tool", "time", "ratio to dcut.analyze on 2 cores"]
-        times = {}
-        for cores in (2, 1):
-            ours = task("analyze", self.files(), OPTIONS | {"cores": cores}, 5)
-            times[f"dcut.analyze, cores = {cores}"] = ours.value()["seconds"]
-        times["DESeq2"] = task("in_r", "deseq2", self.files(), 3).value()
-        for cores in (2, 1) if self.arguments.pydeseq2 else ():
-            command = [self.arguments.pydeseq2, "-c", PYDESEQ2, *self.files(), str(cores)]
-            times[f"PyDESeq2, cores = {cores}"] = measure(command).value()
-        for tool, seconds in times.items():
-            yield [tool, _time(seconds), f"{seconds / times['dcut.analyze, cores = 2']:.1f}"]
-
-    def voom(self) -> Rows:
-        """`dcut.analyze` on 2 cores against one run of voom, from the filter to the table."""
-        yield ["study", "shape", "dcut.analyze", "voom", "ratio"]
+        """`dcut.analyze` on 2 cores against one run of each peer, from the filter to the table."""
+        python = self.arguments.edgepython
+        yield [
+            "study",
+            "shape",
+            "candidate",
+            "dcut.analyze",
+            "voom",
+            *["edgePython"] * bool(python),
+        ]
         cases = [(study.name, *self._study(study), study.options()) for study in STUDIES]
+        cases += [("pickrell, thinned", self.files(), "16,000 × 12", OPTIONS)]
         for name, files, shape, options in [*cases, ("simulated", self.files(MANY), MANY, OPTIONS)]:
-            ours = task("analyze", files, options | {"cores": 2}, 5).value()["seconds"]
-            theirs = task("in_r", "voom", files, 5, "block" in options).value()
-            yield [name, str(shape), _time(ours), _time(theirs), f"{theirs / ours:.1f}"]
+            ours, paired = (
+                task("analyze", files, options | {"cores": 2}, 5).value(),
+                "block" in options,
+            )
+            theirs = [task("voom", files, 5, paired).value()]
+            if python:
+                theirs += [measure([python, "-c", EDGEPYTHON, *files, str(paired)]).value()]
+            cells = [f"{_time(each)} ({each / ours['seconds']:.1f} ×)" for each in theirs]
+            yield [name, str(shape), ours["chosen"], _time(ours["seconds"]), *cells]
+
+    def questions(self) -> Rows:
+        """Each kind of question against two groups, on the same samples of a real study."""
+        yield ["question", "time", "ratio to two groups"]
+        times = task("questions", str(self.arguments.data), self.arguments.shrink).value()
+        for name, taken in times.items():
+            yield [name, _time(taken), f"{taken / times['Two groups']:.1f}"]
 
     def command(self) -> Rows:
         """From command to result, as the median of three runs in turns."""
@@ -212,7 +219,7 @@ class Benchmark:
             return measure([*command, "--configfile", str(config)], Path(folder), **environment)
 
 
-SECTIONS = ("voom", "peers", "command", "sizes", "growth", "cores", "labelling", "attributes")
+SECTIONS = ("peers", "command", "questions", "sizes", "growth", "cores", "labelling", "attributes")
 
 
 def _time(seconds: float) -> str:
@@ -229,7 +236,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Time dcut; prints Markdown tables.")
     parser.add_argument("sections", nargs="*", help=f"Of {', '.join(SECTIONS)}; by default all.")
     parser.add_argument("--data", type=Path, required=True, help="The folder of the data sets.")
-    parser.add_argument("--pydeseq2", metavar="PYTHON", help="A Python that has PyDESeq2.")
+    parser.add_argument("--edgepython", metavar="PYTHON", help="A Python that has edgePython.")
     parser.add_argument("--methods", nargs="+", default=["calibrated"], choices=METHODS)
     parser.add_argument("--features", nargs="+", default=list(FEATURES), choices=FEATURES)
     parser.add_argument(

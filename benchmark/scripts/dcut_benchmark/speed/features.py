@@ -24,7 +24,7 @@ class Given(NamedTuple):
 
     def analysis(self, counts: Any, sheet: pd.DataFrame | None, **options: Any) -> Action:
         """`dcut.analyze` on 2 cores."""
-        return partial(dcut.analyze, counts, sheet, reference="control", cores=2, **options)
+        return partial(dcut.analyze, counts, sheet, cores=2, **{"reference": "control"} | options)
 
     def design(self, columns: dict[str, Any], **options: Any) -> Action:
         """With further columns in the sheet, whose values repeat down it."""
@@ -45,14 +45,27 @@ def _interaction(given: Given) -> Action:
     return given.design({"line": [*"aabb"]}, interaction="line", interaction_reference="a")
 
 
+def _any_difference(given: Given) -> Action:
+    return given.design({"condition": ["control", "treated", "x", "y"]}, test="any")
+
+
+def _slope(given: Given) -> Action:
+    return given.design({"condition": [0, 9, 1, 10]}, test="slope", reference=None)
+
+
+def _weights(given: Given) -> Action:
+    levels, weights = ["a", "b", "c", "d"], {"b": 2, "a": -1, "c": -1}
+    return given.design({"condition": levels}, weights=weights, reference=None)
+
+
 def _controls(given: Given) -> Action:
     (given.folder / "controls.txt").write_text("\n".join(given.counts.index[::20]))
     return given.design({}, controls=given.folder / "controls.txt")
 
 
-def _lanes(given: Given) -> Action:
-    library = [f"l{lane // 4}_{lane % 2}" for lane in range(len(given.sheet))]
-    return given.design({"library": library}, sum_by="library")
+def _twice(option: str, given: Given) -> Action:
+    source = [f"s{number // 4}_{number % 2}" for number in range(len(given.sheet))]
+    return given.design({"source": source}, **{option: "source"})
 
 
 def _text(given: Given) -> Action:
@@ -106,7 +119,11 @@ FEATURES: dict[str, Callable[[Given], Action]] = {
     "An interaction": _interaction,
     "`lfc_threshold`": lambda given: given.design({}, lfc_threshold=0.5),
     "`controls`": _controls,
-    "Two lanes a library": _lanes,
+    "Two lanes a library": partial(_twice, "sum_by"),
+    "Two samples a subject": partial(_twice, "subject"),
+    "Any difference among four groups": _any_difference,
+    "A slope": _slope,
+    "Weights": _weights,
     "From a text file": _text,
     "From a workbook": _workbook,
     "From salmon's files": _salmon,

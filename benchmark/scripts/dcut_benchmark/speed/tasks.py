@@ -18,24 +18,21 @@ import numpy as np
 import pandas as pd
 from dcut import analysis
 from dcut.attributes import compute_attributes
+from dcut.attributes.r.session import r_function
+from dcut.attributes.table import joined
 from dcut.validation import parse_options
 from threadpoolctl import threadpool_limits
 
+from dcut_benchmark.designs.runs import CONSENSUS
+from dcut_benchmark.fdr.cohorts import read_dataset
 from dcut_benchmark.speed.data import Shape, Study, real, simulated
 from dcut_benchmark.speed.features import FEATURES, Given
 
-DESEQ2 = """
-function(counts, treated, blocks) {
-    samples <- data.frame(condition = factor(treated))
-    data <- DESeq2::DESeqDataSetFromMatrix(counts, samples, ~ condition)
-    DESeq2::results(DESeq2::DESeq(data, quiet = TRUE))
-}
-"""
 VOOM = """
 function(counts, treated, blocks) {
     design <- cbind(1, treated, outer(blocks, seq_len(max(blocks)), "=="))
     data <- edgeR::DGEList(counts)
-    data <- data[edgeR::filterByExpr(data, design), , keep.lib.sizes = FALSE]
+    data <- data[edgeR::filterByExpr(data, group = treated), , keep.lib.sizes = FALSE]
     data <- edgeR::calcNormFactors(data)
     limma::topTable(limma::eBayes(limma::lmFit(limma::voom(data, design), design)), 2, Inf)
 }
@@ -83,11 +80,10 @@ def attributes(
 
 
 def analyze(files: list[str], options: dict[str, Any], repeats: int) -> dict[str, Any]:
-    """Seconds for `dcut.analyze` on DataFrames, after a small run has loaded the code."""
-    counts, sheet = _read(files)
-    small: dict[str, Any] = options | {"permutations": 8}
-    dcut.analyze(counts.iloc[:1000], sheet, **small)
-    return {"seconds": seconds(partial(dcut.analyze, counts, sheet, **options), repeats)}
+    """Seconds for `dcut.analyze` on DataFrames, after a first run has loaded the code."""
+    action = partial(dcut.analyze, *_read(files), **options)
+    chosen = action().summary["discovery"].get("chosen")
+    return {"seconds": seconds(action, repeats), "chosen": chosen}
 
 
 def growth(feature: str, shapes: list[list[Any]]) -> list[tuple[float, int]]:
@@ -113,9 +109,9 @@ def threads(files: list[str], options: dict[str, Any], repeats: int) -> dict[str
     dcut.analyze(counts, sheet, **options)
 
     def attributes_alone(cores: int) -> None:
-        compute_attributes(
-            study.experiment, labellings.rows, parse_options(options | {"cores": cores})
-        )
+        settings = parse_options(options | {"cores": cores})
+        for table in compute_attributes(study.experiment, labellings.rows, settings)[0].values():
+            joined([table])  # computes what is deferred
 
     def whole(cores: int) -> None:
         chosen: dict[str, Any] = options | {"cores": cores}
@@ -129,16 +125,39 @@ def threads(files: list[str], options: dict[str, Any], repeats: int) -> dict[str
     return times
 
 
-def in_r(tool: str, files: list[str], repeats: int, paired: bool = False) -> float:
-    """Seconds for one plain analysis by `deseq2` or `voom`, with its packages already loaded."""
-    from dcut.attributes.r.session import r_function
-
+def voom(files: list[str], repeats: int, paired: bool) -> float:
+    """Seconds for one plain analysis by voom, with its packages already loaded."""
     counts, sheet = _read(files)
-    run = r_function(tool, {"deseq2": DESEQ2, "voom": VOOM}[tool])
-    treated = (sheet["condition"] == "treated").to_numpy()
+    run, treated = r_function("voom", VOOM), (sheet["condition"] == "treated").to_numpy()
     blocks = pd.factorize(sheet["pair"])[0] if paired else np.zeros(len(sheet), int)
     run(counts.to_numpy()[::20], treated, blocks)
     return seconds(partial(run, counts.to_numpy(), treated, blocks), repeats)
+
+
+def questions(data: str, shrink: int) -> dict[str, float]:
+    """Seconds for each kind of question on 12 macaques, each with and without LPS."""
+    counts, sheet = read_dataset(Path(data), "macaque_lps_paired")
+    sheet = sheet[sheet["animal"].isin(sheet["animal"].unique()[:12])]
+    counts, sheet = counts.iloc[::shrink][sheet.index], sheet.copy()
+    sheet["rank"] = np.where(sheet["elo_rank"] > sheet["elo_rank"].median(), "high", "low")
+    sheet["cell"] = sheet["condition"] + "_" + sheet["rank"]
+    sheet["dose"] = pd.factorize(sheet["cell"], sort=True)[0]
+    asked: dict[str, dict[str, Any]] = {
+        "Two groups": {"reference": "NC"},
+        "`test: any`": {"condition": "cell", "reference": "NC_low", "test": "any"},
+        "`test: slope`": {"condition": "dose", "test": "slope"},
+        "`weights`": {"condition": "cell", "weights": {"LPS_low": 2, "NC_low": -1, "NC_high": -1}},
+        "`subject`": {"condition": "rank", "reference": "low", "subject": "animal"},
+    }
+    asked["`subject`"]["covariates"] = "condition"
+    times = {}
+    for name, options in asked.items():
+        action = partial(dcut.analyze, counts, sheet, cores=2, **options)
+        times[name] = seconds(action, 6)
+    codes = [pd.factorize(sheet[column])[0] for column in ("condition", "rank", "animal")]
+    consensus = r_function("voom", CONSENSUS, "limma", "edgeR", "statmod")
+    times["voom with duplicateCorrelation"] = seconds(partial(consensus, counts.to_numpy(), *codes))
+    return times
 
 
 def _write(folder: str, counts: pd.DataFrame, sheet: pd.DataFrame) -> None:
@@ -152,7 +171,8 @@ def _read(files: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 TASKS: dict[str, Callable[..., Any]] = {
-    task.__name__: task for task in (write, write_study, attributes, analyze, growth, threads, in_r)
+    task.__name__: task
+    for task in (write, write_study, attributes, analyze, growth, threads, voom, questions)
 }
 
 if __name__ == "__main__":
