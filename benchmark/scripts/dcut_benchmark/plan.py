@@ -24,9 +24,9 @@ from dcut_benchmark.rivals import RIVALS
 PRESETS = HOME / "config/presets"
 KEYS = ("data", "github", "bei2016", "thinning", "designs", "tags")
 TAGS: dict[str, Any] = {
-    "source": "simulated",
-    "url": f"{GEO}/GSE10nnn/GSE10782/soft/GSE10782_family.soft.gz",
-    "size": 1,
+    "source": "simulated",  # or GSE10782, for the figures
+    "url": f"{GEO}/GSE10nnn/GSE10782/soft/GSE10782_family.soft.gz",  # or a file:// address
+    "size": 1,  # scales the number of simulated tags
     "settings": [
         "simulated-4v4-both",
         "simulated-4v4-none",

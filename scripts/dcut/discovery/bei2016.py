@@ -1,4 +1,13 @@
-"""Method `bei2016`: Discriminant-Cut as published."""
+"""Method `bei2016`: Discriminant-Cut as published.
+
+What the paper leaves open is settled thus:
+
+- In balanced groups each labelling also counts with its groups swapped, which negates its scores.
+- A feature with an attribute that is undefined on the true labels is left out of every count. On
+  permuted labels, an undefined attribute counts as 0.
+- A feature is judged only in the direction in which it scores higher, so none is called both ways.
+- Among tied weights, the lowest on the first attribute wins.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial

@@ -1,4 +1,18 @@
-"""The memory and time that a job asks a scheduler for. docs/clusters.md has the measured peaks."""
+"""The memory and time that a job asks a scheduler for.
+
+The costs rest on these peaks in MB, on simulated tables with 2 threads. On Slurm, Snakemake's own
+processes add 280 MB.
+
+    features × samples        reading  attributes  calls  files  DESeq2 in R  voom in R
+    20,000 × 12                   193         216    268    253
+    60,000 × 100                  443         402    544    428
+    4,000 × 1,000                 380         410    440    405
+    100,000 × 8, bei2016          231         302    442    345
+    850,000 × 40, continuous    1,324       1,362  1,729    898
+    16,173 × 16                                                          995        221
+    18,847 × 100                                                       1,136        366
+    192 × 69 pairs                                                       798
+"""
 
 from math import ceil
 from typing import NamedTuple

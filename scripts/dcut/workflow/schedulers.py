@@ -1,4 +1,10 @@
-"""What SGE, PBS Pro, Torque and LSF are told, and how their answers read."""
+"""What SGE, PBS Pro, Torque and LSF are told, and how their answers read.
+
+Snakemake's own executors do not serve PBS or Torque. By their source, that for LSF (0.3.3) passes
+the working directory to a shell unquoted and needs `badmin showconf`, and that for SGE (0.6.31)
+judges a job by its files where there is no accounting. The rules state `threads`, `mem_mb` and
+`runtime`, so a user's profile can still use either.
+"""
 
 import re
 import shlex

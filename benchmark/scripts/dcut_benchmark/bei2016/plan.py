@@ -14,19 +14,21 @@ from dcut_benchmark.rivals import RIVALS
 
 DEFAULTS: dict[str, Any] = {
     "seed": 1,
-    "genes": 11_573,
-    "sigma_scale": 2,
-    "permutations": 100,
-    "ks_bound": 0.05,
+    "genes": 11_573,  # simulated
+    "sigma_scale": 2,  # the size of the groups that give σ, over that of the simulated ones
+    "permutations": 100,  # `bei2016` takes twice as many labellings
+    "ks_bound": 0.05,  # this and `attempts` are for redrawing SEQC's lanes
     "attempts": 20,
-    "bootstrap_genes": 11_573,
+    "bootstrap_genes": 11_573,  # Figure 2d
     "bootstrap_datasets": 2000,
     "methylation_seeds": 10,
-    "simulation": "montgomery-6v6-500-500",
-    "seqc": "dc_example-6v6",
-    "site": "seqc_coh",
-    "rnaseq": "yeast48",
-    "methylation": "meth_gse38873",
+    "simulation": "montgomery-6v6-500-500",  # the setting of Figures 4 to 6
+    "seqc": "dc_example-6v6",  # of Figures 8 to 10
+    "site": "seqc_coh",  # the data of Figure 11
+    "rnaseq": "yeast48",  # of Figure 1a
+    "methylation": "meth_gse38873",  # of Figures 1b and 12, and Table 5
+    # By name: `data`, group `sizes`, `changes` such as 500-500 for a simulation, and `runs` by
+    # method, where `rivals` stands for all 13.
     "experiments": {},
 }
 SHAPING = ("seed", "genes", "sigma_scale", "permutations", "ks_bound", "attempts")

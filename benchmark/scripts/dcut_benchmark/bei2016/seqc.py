@@ -1,4 +1,13 @@
-"""The SEQC experiment: lanes of one library, with the rows known to change taken from sample B."""
+"""The SEQC experiment: lanes of one library, with the rows known to change taken from sample B.
+
+Genes with 5 reads in fewer than 10 lanes are dropped. RUVg uses the negative spike-ins and the
+1,000 genes that edgeR finds least changed; its first factor is dropped and six are kept. Both
+groups come from one library of sample A, and the second gets the positive ERCC and TaqMan rows
+from lanes of sample B. `dc_example` is normalised and spliced already.
+
+On COH no draw of lanes meets the bound of `choose_lanes`: the closest were 0.06 to 0.16 from
+uniform. On `dc_example` at 6 v 6, 83% do.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,13 @@
-"""The paper's simulation: independent genes, each from the model that fits a real gene better."""
+"""The paper's simulation: independent genes, each from the model that fits a real gene better.
+
+Genes below 10 reads in more than half of the samples are dropped. Each other gene gets a negative
+binomial, fitted as by DESeq2, and a Gaussian mixture of 1 to 3 components, chosen by BIC; a fit in
+which a component shrinks onto one value is discarded. The model that correlates better with the
+gene's 20-bin histogram is drawn from.
+
+The paper takes σ from "two N-sample groups", with N the total. That is taken literally here, as 500
+random splits into groups twice the simulated size; `sigma_scale: 1` is the other reading.
+"""
 
 import numpy as np
 from dcut.errors import InputError

@@ -14,7 +14,7 @@ DESIGNS = (*MAIN_DESIGNS, "2v2", "2v3", *PANELS)
 POOLS = {"groups": MAIN_DESIGNS, "pairs": PAIRED_DESIGNS, "panels": PANELS}
 
 DEFAULTS: dict[str, Any] = {
-    "settings": [
+    "settings": [  # any cohort, design and signal of `thinning.Setting`
         "montgomery-3v3-both",
         "montgomery-4v4-both",
         "montgomery-6v6-both",
@@ -57,7 +57,7 @@ DEFAULTS: dict[str, Any] = {
         *(f"{study}-{design}" for study in STUDIES for design in DESIGNS),
         *(f"{study}-{design}" for study in PAIRS for design in PAIRED_DESIGNS),
     ],
-    "signals": {
+    "signals": {  # the runs of each, in every contrast
         "real": 25,
         "transplanted50": 15,
         "transplanted20": 25,
@@ -66,12 +66,12 @@ DEFAULTS: dict[str, Any] = {
         "none": 60,
     },
     "repeats": dict.fromkeys(PAIRED_DESIGNS, 2) | {"3v3x3-none": 7, "2v2-none": 4},
-    "contrast_peer_runs": 10,
-    "runs": 100,
+    "contrast_peer_runs": 10,  # of the R peers, at 3, 5 and 8 a group
+    "runs": 100,  # of `calibrated`, in every setting
     "more_runs": {"montgomery-3v3-none": 400, "montgomery-6v6-none": 400},
-    "peer_runs": 40,
-    "kept_peers": None,
-    "batch": 100,
+    "peer_runs": 40,  # of the R peers and `bei2016`
+    "kept_peers": None,  # benchmark/config/thinning_peers.tsv.gz has the R peers' runs for seed 1
+    "batch": 100,  # runs in one job
     "seed": 1,
 }
 

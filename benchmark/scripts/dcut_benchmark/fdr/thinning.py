@@ -21,7 +21,7 @@ class Setting:
     `none`; `both` (10% of features, half of them up); `up` (10%, all up); `pc` (the 10% that load
     most on the first principal component, moving along it); `half` (50%); `mixed` (10%, small
     effects as well as large ones); `outlier` (as `both`, and one sample is much noisier);
-    `tied` (30%, with effects that correlate with the loadings on that component).
+    `tied` (30%, with normal effects that correlate 0.7 with the loadings on that component).
     """
 
     name: str

@@ -1,4 +1,14 @@
-"""Simulated tag libraries in the shape of GSE10782: 4 v 4, about 200,000 distinct tags each."""
+"""Simulated tag libraries in the shape of GSE10782: 4 v 4, about 200,000 distinct tags each.
+
+                      simulated, seed 0    GSE10782
+    tags                        841,920     844,316
+    kept at k = 1.65             73,423      64,787
+    kept at k = 2                59,828      48,939
+    kept at k = 3                22,509      20,694
+    kept at k = 4                 9,278      12,098
+
+The two kinds of tags leave a dip near a range of 5 in Figure 2b, which the paper's data lack.
+"""
 
 from dataclasses import dataclass
 

@@ -2,6 +2,9 @@
 
 The Snakefile reads `RIVALS`, so NumPy is imported only with `run_rival`, and R or Numba only when a
 method that needs it is run.
+
+To add one, write a function in `adapters.R` or a module with `fdr_levels`, and list it in
+`registry.py`. tests/test_rivals.py then checks it on planted changes.
 """
 
 from importlib import import_module

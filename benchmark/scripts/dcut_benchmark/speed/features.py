@@ -24,7 +24,8 @@ class Given(NamedTuple):
 
     def analysis(self, counts: Any, sheet: pd.DataFrame | None, **options: Any) -> Action:
         """`dcut.analyze` on 2 cores."""
-        return partial(dcut.analyze, counts, sheet, cores=2, **{"reference": "control"} | options)
+        options.setdefault("reference", "control")
+        return partial(dcut.analyze, counts, sheet, cores=2, **options)
 
     def design(self, columns: dict[str, Any], **options: Any) -> Action:
         """With further columns in the sheet, whose values repeat down it."""

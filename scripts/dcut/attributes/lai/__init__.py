@@ -1,4 +1,17 @@
-"""The co-expression adjustment of a t statistic (Lai 2010); see docs/lai2010.md."""
+"""The co-expression adjustment of a t statistic (Lai 2010); see docs/lai2010.md.
+
+What the paper leaves open is settled thus:
+
+- The final line goes through the last two distinct values of |r|; with only one, it is flat. |r| is
+  rounded to 2⁻⁴², so that theoretical ties are ties.
+- Features with identical values are each other's neighbours at r = 1, and get the same value.
+- Where all points of a window are outliers, the curve passes through the data, or their mean.
+- Values are centred within blocks before they are correlated.
+
+Unless `lai_exact` is set, each curve is fitted in single precision to a systematic sample of the
+neighbours. That is densest at the top, and larger if over a fifth of the features repeat a profile.
+Profiles that 100 features share, and tables of at most 300 profiles, are always exact.
+"""
 
 import logging
 from collections.abc import Iterator

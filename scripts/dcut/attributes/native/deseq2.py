@@ -1,4 +1,14 @@
-"""DESeq2's Wald statistic (Love, Huber & Anders 2014), without replacement of outliers."""
+"""DESeq2's Wald statistic (Love, Huber & Anders 2014), without replacement of outliers.
+
+Where the paper leaves a choice open, it is made as in DESeq2, so that the two agree:
+
+- The moment estimate is the lower of two, with and without the model.
+- The dispersion's means come from a linear fit if there is one coefficient per kind of sample.
+- Means are at least 0.5. Dispersions lie between 1e-8 and the larger of 10 and the number of
+  samples, and count for the trend above 1e-6.
+- At 3 or fewer degrees of freedom, the prior's variance is at most 8 and matched on bins of 0.5.
+- The fallback trend is a local regression with locfit's span and degree.
+"""
 
 from collections.abc import Callable
 
