@@ -13,6 +13,7 @@ ACTIONLINT := .tools/conda/bin/actionlint
 H5AD := .tools/h5ad/.installed
 CONDA := .tools/conda/condabin/conda
 GIT := .tools/conda/condabin/git
+PLATFORMS := x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin aarch64-manylinux_2_28
 APT := $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get
 R_PACKAGES := "DESeq2", "limma", "edgeR", "samr", "sva", "statmod", "DESeq", "EBSeq", "tximport"
 R_DEBIAN := r-bioc-deseq2 r-bioc-limma r-bioc-edger r-cran-samr r-bioc-sva r-cran-statmod \
@@ -24,7 +25,7 @@ BUILD_DEBIAN := r-base-dev python3-dev libffi-dev libtirpc-dev libdeflate-dev li
 apt_install = { command -v apt-get >/dev/null || { echo "Please install $(2)." >&2; exit 1; }; \
 	$(APT) update -qq && $(APT) install -y -qq --no-install-recommends $(1); }
 
-.PHONY: example data test lowest lint format schema sources setup r chromium slurm
+.PHONY: example data test lowest wheels lint format schema sources setup r chromium slurm
 
 example: .venv/.installed
 	$(BIN)/dcut run --configfile config/config.yaml
@@ -44,6 +45,16 @@ lowest: .venv/.test-installed
 	$(BIN)/uv pip install --python $(LOWEST) --resolution lowest-direct --editable '.[$(EXTRA)]'
 	$(LOWEST)/bin/dcut run --configfile config/config.yaml --out $(LOWEST)/by_dcut
 	$(LOWEST)/bin/snakemake --quiet all --directory $(LOWEST)/by_snakemake
+
+# Whether an installation needs no compiler. pip takes the newest version with or without a wheel,
+# so the versions are chosen first. Snakemake's connection-pool has no wheel, but is pure Python.
+wheels: .venv/.test-installed
+	@set -e; for platform in $(PLATFORMS); do for python in 3.11 3.12 3.13 3.14; do \
+		echo "$$platform, Python $$python"; \
+		resolve="$(BIN)/uv pip compile --quiet --python-platform $$platform --python-version $$python"; \
+		chosen=$$($$resolve pyproject.toml --extra h5ad); \
+		echo "$$chosen" | $$resolve - --no-deps --only-binary :all: --no-binary connection-pool >/dev/null; \
+	done; done
 
 lint: .venv/.test-installed $(ACTIONLINT)
 	$(BIN)/ruff check .

@@ -10,12 +10,18 @@ ENVIRONMENTS = (ROOT / ".tools/envs").resolve()
 FROM_BIOCONDA = ("bioconductor-", "r-samr", "r-nbpseq")
 
 
-def without_bioconda(shipped, folder):
-    """A copy of the file with every pin kept, whose R takes bioconda's packages from the system."""
+def from_conda_forge(shipped, folder):
+    """A copy of the file that names no other channel, not even `nodefaults`, and keeps its pins."""
     content = yaml.safe_load(shipped.read_text())
     kept = [name for name in content["dependencies"] if not str(name).startswith(FROM_BIOCONDA)]
     copy = folder / shipped.name
     copy.write_text(yaml.safe_dump({**content, "channels": ["conda-forge"], "dependencies": kept}))
+    return copy
+
+
+def without_bioconda(shipped, folder):
+    """The same, with an R that takes bioconda's packages from the system."""
+    copy = from_conda_forge(shipped, folder)
     ask = ["Rscript", "--vanilla", "-e", "dput(.libPaths(), control = NULL)"]
     libraries = subprocess.run(ask, capture_output=True, text=True, check=True).stdout
     line = f".libPaths(c(.Library, {' '.join(libraries.split())}))"

@@ -6,7 +6,7 @@ import sys
 import dcut
 import pandas as pd
 import pytest
-from conda_forge import ENVIRONMENTS, pins, without_bioconda
+from conda_forge import ENVIRONMENTS, from_conda_forge, pins, without_bioconda
 from conftest import ROOT, require
 from running import (
     QUICK,
@@ -39,13 +39,18 @@ def spy(values, labels):
 pytestmark = pytest.mark.usefixtures("needs_conda")
 
 
+@pytest.fixture
+def python_env(tmp_path):
+    return {"python_env": from_conda_forge(ROOT / "envs/python.yaml", tmp_path)}
+
+
 @pytest.mark.usefixtures("needs_r")
 @pytest.mark.parametrize("place", SNAKEMAKES)
-def test_the_default_attributes_find_the_knockdown_in_pasilla(place, dataset, tmp_path):
+def test_the_default_attributes_find_the_knockdown_in_pasilla(place, dataset, python_env, tmp_path):
     require(os.access(SNAKEMAKES[place][0], os.X_OK), f"Snakemake {place}")
     counts, samples = dataset("pasilla")
     counts = counts.loc[counts.index[::8].union([PASILLA])]
-    files = write_study(tmp_path, counts, samples)
+    files = write_study(tmp_path, counts, samples) | python_env
     options = {"reference": "untreated", "treatment": "treated", "permutations": 12}
     config = {**files, **options, "r_env": without_bioconda(ROOT / "envs/r.yaml", tmp_path)}
     command = [*SNAKEMAKES[place], "--snakefile", ROOT / "Snakefile", *CONDA, "--config"]
@@ -82,9 +87,9 @@ def test_snakemake_alone_says_what_it_lacks_to_read_a_sheet(tmp_path):
     assert last.startswith("dcut: error: To plan this run") and "`treatment`" in last
 
 
-def test_a_job_sees_no_library_beside_snakemake(tmp_path):
+def test_a_job_sees_no_library_beside_snakemake(python_env, tmp_path):
     (tmp_path / "spy.py").write_text(SPY)
-    files = write_study(tmp_path, *small_study())
+    files = write_study(tmp_path, *small_study()) | python_env
     config = {**files, "reference": "control", "attributes": "spy.py:spy", "permutations": 7}
     snakemake(tmp_path, *CONDA, "--config", *(f"{key}={value}" for key, value in config.items()))
     assert read_results(tmp_path / "results/treated_vs_control")[0]["spy"].notna().any()
@@ -95,12 +100,12 @@ def test_a_job_sees_no_library_beside_snakemake(tmp_path):
     [([KEEP], [*CONDA, KEEP], CONDA, [KEEP]), ([], CONDA, [*CONDA, "--forceall"], [])],
     ids=["by Snakemake", "begun and ended without it"],
 )
-def test_a_folder_is_continued_under_another_pandas(tmp_path, extras):
+def test_a_folder_is_continued_under_another_pandas(python_env, tmp_path, extras):
     counts, samples = small_study()
     counts.insert(0, "symbol", [f"00{number}" if number % 2 else "é" for number in range(400)])
     counts.iloc[0, 0] = "=1+1"
     options = {"reference": "control", "engine": "native", **QUICK}
-    run = {**write_study(tmp_path, counts, samples), **options, "out": tmp_path / "o"}
+    run = {**write_study(tmp_path, counts, samples), **options, **python_env, "out": tmp_path / "o"}
     folder, seen, computed = run["out"] / "treated_vs_control", [], []
     for fdr, extra in zip((0.05, 0.1, 0.01, 0.2), extras, strict=True):
         dcut_run(*extra, **run, fdr=fdr)

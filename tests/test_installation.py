@@ -219,4 +219,5 @@ def test_the_conda_environment_has_every_library_that_the_package_needs():
     needed = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
     listed = yaml.safe_load((ROOT / "envs/python.yaml").read_text())["dependencies"]
     names = {line.split()[0].removesuffix("-base").replace("_", "-") for line in listed}
+    needed.remove("llvmlite")  # Numba brings it; it is listed only to pin it on Intel Macs
     assert needed - names == {"snakemake", "pyyaml", "tqdm"}  # which no job imports

@@ -24,8 +24,30 @@ jobs:
         run: make example
       # The real data sets are not in the repository, so the tests that read them are left out.
       - run: .ci/run PYTEST_ARGS='-m "not data"'
+      - run: make wheels
       - run: make lowest
         if: matrix.debian == '12' # the oldest libraries have no wheels for newer Pythons
+
+  example:
+    name: The example on ${{ matrix.os }}
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, macos-15-intel, windows-latest]
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - run: pip install .
+      - run: dcut run --configfile config/config.yaml
+      - name: Changed genes were found
+        run: jq -e '.counts.up + .counts.down > 100' results/*/summary.json
 
   conda:
     name: The example with envs/r.yaml as it is

@@ -38,8 +38,7 @@ class Arguments:
         self.present = bool(extra or os.environ.get("SNAKEMAKE_PROFILE"))
         if not self.present:
             return
-        from snakemake import cli
-
+        cli = _snakemake()
         passed = cli.get_argument_parser().parse_args(extra)
         if passed.config or passed.configfile or passed.directory or passed.snakefile:
             raise InputError(
@@ -55,8 +54,7 @@ class Arguments:
 
     @cached_property
     def _given(self) -> Any:
-        from snakemake import cli
-
+        cli = _snakemake()
         with redirect_stderr(io.StringIO()) as said:  # it names the profiles, and will again
             try:
                 return cli.parse_args(self._words)[1]
@@ -65,8 +63,7 @@ class Arguments:
 
     def run(self, config_file: Path, cores: int) -> bool:
         """Run the command `snakemake`, with our defaults for what the user has not given."""
-        from snakemake import cli
-
+        cli = _snakemake()
         # Shared between runs; Snakemake would build them again in every output folder.
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
         environments = Path(self._given.conda_prefix or cache / "dcut/conda").absolute()
@@ -84,6 +81,17 @@ class Arguments:
         return True
 
 
+def _snakemake() -> Any:
+    if importlib.util.find_spec("snakemake") is None:
+        raise InputError(
+            "This run needs Snakemake: pip install 'snakemake<10'. From Python 3.14 on, that "
+            "takes a C compiler; without one, install dcut under Python 3.13."
+        )
+    from snakemake import cli
+
+    return cli
+
+
 def _with_profile(before: str, argument: str) -> str:
     """The argument; if it names a profile of ours and the user has none so named, its path."""
     flag = "--profile=" if argument.startswith("--profile=") else ""
@@ -91,9 +99,7 @@ def _with_profile(before: str, argument: str) -> str:
     name = profile.removeprefix("profiles/").rstrip("/")
     if not (flag or before == "--profile") or name not in PROFILES:
         return argument
-    from snakemake import cli
-
-    ours, found = ROOT / "profiles" / name, cli.get_profile_dir(profile)
+    ours, found = ROOT / "profiles" / name, _snakemake().get_profile_dir(profile)
     if found and not ours.samefile(found[0]):
         return argument
     if importlib.util.find_spec(f"snakemake_executor_plugin_{name.replace('-', '_')}") is None:
