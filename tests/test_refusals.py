@@ -132,7 +132,7 @@ def test_damaged_files(refusal, name):
 
 def test_absent_files(refusal, tmp_path):
     assert "nowhere.tsv does not exist" in refusal(tmp_path / "nowhere.tsv")
-    assert "is not a file" in refusal(tmp_path)
+    assert "is a folder with no files such as matrix.mtx.gz" in refusal(tmp_path)
     assert "Set counts" in refusal(None)
 
 

@@ -64,6 +64,9 @@ class Options:
     sum_by: str | None = option(
         None, "Column whose equal values are summed into one sample: lanes, or a donor's cells."
     )
+    min_cells: int | None = option(
+        None, "Sums of fewer rows are left out; by default 10 for cells, 1 for lanes.", minimum=1
+    )
     layer: str | None = option(
         None, "AnnData: the layer to read, or X or raw.X; by default the one with the counts."
     )

@@ -37,7 +37,14 @@ MAX_WEIGHTINGS = 1_000_000
 
 def parse_options(given: Mapping[str, Any]) -> Options:
     """Check the options and fill in their defaults."""
+    if "split_by" in given:
+        raise InputError(
+            "Only `dcut run` and the workflow take `split_by`. In Python, call analyze once for "
+            f"each level, with subset={{{given['split_by']!r}: level}}."
+        )
     options = Options(**parse_fields(Options, given)).resolved()
+    if options.min_cells and not options.sum_by:
+        raise InputError("Option `min_cells` needs `sum_by`, the column of the cells' donors.")
     if options.weights or options.test == "slope":
         if sum(map(bool, (options.weights, options.test == "slope", options.interaction))) > 1:
             raise InputError("Give only one of `weights`, `test: slope` and `interaction`.")

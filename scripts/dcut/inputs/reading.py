@@ -17,11 +17,13 @@ from dcut.inputs.checks.samples import checked_sheet, refuse_runs
 from dcut.inputs.checks.transcripts import as_tested
 from dcut.inputs.decoding.delimited import table_layout
 from dcut.inputs.decoding.h5ad import AnnData, is_anndata, opened
+from dcut.inputs.decoding.mtx import cell_names, opened_mtx
 from dcut.inputs.grid import Grid, texts
 from dcut.inputs.parsing.controls import read_controls
 from dcut.inputs.parsing.sample_files import sample_tables
 from dcut.inputs.parsing.sheets import matching_column, sheet_by, sheet_grid, usual_column
 from dcut.inputs.parsing.tables import read_matrix, sample_columns
+from dcut.inputs.paths import is_mtx
 from dcut.inputs.reuse import reused
 from dcut.inputs.sheet import Selection, Sheet
 from dcut.inputs.table import Table
@@ -74,7 +76,8 @@ def with_sheet(
     If that is refused and the usual ids name no column of `counts`, the ids are those that do. So
     the table is not opened for a sheet that is fine as it is.
     """
-    grid = sheet_grid(samples, options.condition, options)
+    key = samples, options.condition, options.reference, options.sum_by
+    grid = reused("sheet", key, lambda: sheet_grid(samples, options.condition, options))
     usual = usual_column(grid, options.sum_by)
     try:
         sheet = sheet_by(grid, usual)
@@ -99,6 +102,8 @@ def _header(counts: Source | None, sheet: Grid) -> list[str]:
         if is_anndata(counts):
             with opened(counts) as contents:
                 return list(texts(contents.obs.index))
+        if is_mtx(counts):
+            return cell_names(counts)
         if isinstance(counts, Path | str):
             names = {name for column in range(len(sheet.titles)) for name in sheet.texts(column)}
             return table_layout(counts, sorted(names - {""})).titles
@@ -113,7 +118,8 @@ def _table(
 
     wanted = selection.among(selection.welcome)
     try:
-        table = reused((counts, samples, wanted, replace(options, **ANY_CONTRAST)), read)
+        key = counts, samples, wanted, replace(options, **ANY_CONTRAST)
+        table = reused("table", key, read)
         if not set(selection.needed) <= set(table.samples):  # another contrast could do without
             table = read()
     except MemoryError as error:
@@ -126,8 +132,8 @@ def read_table(
     counts: Source | None, sheet: Sheet, selection: Selection, options: Options
 ) -> Table:
     """The selected samples' values, by gene and summed if so asked, and not yet rounded."""
-    if is_anndata(counts):
-        table = _from_anndata(counts, sheet, selection, options)
+    if is_anndata(counts) or is_mtx(counts):
+        table = _from_cells(counts, sheet, selection, options)
         return _checked(table, options, summed=bool(sheet.parts))
     rows = sheet.rows_of(selection)
     if counts is None:
@@ -143,13 +149,13 @@ def read_table(
     return replace(table, samples=list(parts), values=np.column_stack(sums))
 
 
-def _from_anndata(
+def _from_cells(
     source: AnnData | Path | str, sheet: Sheet, selection: Selection, options: Options
 ) -> Table:
     """Some rows are checked first: sums would hide what they are, and dense cells fill memory."""
     from dcut.inputs.parsing import cells  # SciPy need not be there for the sheet
 
-    with opened(source) as contents:
+    with opened_mtx(source) if is_mtx(source) else opened(source) as contents:
         name, observations = contents.name, list(texts(contents.obs.index))
         row_of, _ = sample_columns(name, observations, [], sheet.rows_of(selection))
         some = sorted(row_of.values())[: values.SAMPLES_SEEN]

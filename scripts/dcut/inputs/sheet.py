@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 
 from dcut.errors import InputError
 from dcut.inputs.grid import Grid
@@ -32,7 +33,7 @@ class Sheet(Grid):
     """A grid whose rows have ids, which name the table's columns.
 
     Each row is a sample, unless `sum_by` has made them `parts` of samples. `left_out` are the ids
-    of the rows that `subset` has removed.
+    of the rows that `subset` or `min_cells` has removed.
     """
 
     row_ids: list[str]
@@ -43,6 +44,17 @@ class Sheet(Grid):
     def ids(self) -> list[str]:
         """The samples."""
         return list(self.parts) or self.row_ids
+
+    def only(self, keep: list[bool], note: str) -> "Sheet":
+        """The sheet with these rows, and a note on why."""
+        dropped = compress(self.row_ids, (not kept for kept in keep))
+        return replace(
+            self,
+            row_ids=list(compress(self.row_ids, keep)),
+            cells=self.cells.loc[keep],
+            left_out=[*self.left_out, *dropped],
+            notes=[*self.notes, note],
+        )
 
     def column(self, title: str) -> dict[str, str]:
         """Each sample's cell in the column of this title, on which all its parts must agree."""

@@ -1,8 +1,10 @@
 """Columns of the sheet which show that the samples of a group are no independent replicates."""
 
+import re
 from itertools import compress
 
 import numpy as np
+import pandas as pd
 from scipy.special import fdtri
 
 from dcut.errors import InputError
@@ -17,6 +19,9 @@ from dcut.runtime.arrays import Floats, Ints
 FEATURES, FEWEST_FEATURES = 2000, 50  # the most abundant, where counting noise hides least
 LEVEL = 0.05  # of each feature's F test, and so the share that passes by chance
 MARKED = 0.15  # the share from which clusters are refused
+MOST_SAMPLES = 500  # the time grows with the cube
+DONORS = re.compile(r"(donor|patient|subject|ind(ividual)?|animal|mouse)([ ._]?id)?", re.IGNORECASE)
+MANY = 10  # samples of one donor in one group, which are then cells
 
 
 def refuse_clusters(sheet: Sheet, contrast: Contrast, experiment: Experiment) -> None:
@@ -34,10 +39,11 @@ def refuse_clusters(sheet: Sheet, contrast: Contrast, experiment: Experiment) ->
         # Samples of `wt_15` are alike for the sake of a time that crosses the groups.
         causes = [c for c in crossed if _same_sets(clusters, c * len(levels) + levels)]
         model = np.hstack([design.matrix(design.tested), *map(_indicators, causes)])
-        if (share := share_alike(values, model, clusters)) > MARKED:
+        some = _some_of_each(clusters)
+        if (share := share_alike(values[:, some], model[some], clusters[some])) > MARKED:
             raise InputError(
                 f"{sheet.name}: samples with the same {title!r} are markedly alike ({share:.0%} of "
-                f"the features show it, where chance gives {LEVEL:.0%}), and each {title!r} lies "
+                f"the features show it, where chance gives {LEVEL:.0%}), and several of them lie "
                 "within one group. As replicates they would give false calls. Set subject to "
                 f"{title!r}, or sum_by if they are lanes or cells of one sample. Only if they are "
                 f"independent, set subject to {INDEPENDENT}."
@@ -69,9 +75,22 @@ def share_alike(values: Floats, model: Floats, clusters: Ints) -> float:
     return float(max(shares))
 
 
+def _some_of_each(clusters: Ints) -> Ints:
+    """The positions of all samples; or if they are very many, of the first few of each cluster."""
+    if len(clusters) <= MOST_SAMPLES:
+        return np.arange(len(clusters))
+    ranks = pd.Series(clusters).groupby(clusters).cumcount().to_numpy()
+    first = np.flatnonzero(ranks < max(2, MOST_SAMPLES // (clusters.max() + 1)))
+    return first[np.argsort(clusters[first], stable=True)][:MOST_SAMPLES]
+
+
 def _columns(sheet: Sheet, samples: list[str], groups: Ints) -> tuple[dict[str, Ints], list[Ints]]:
     """The columns in which most samples share their value, but with their own group only, those of
-    text first; and the columns that cross the groups. Each as numbers."""
+    text first; and the columns that cross the groups. Each as numbers.
+
+    Donors with many cells in each group are among both. Only the title tells them from tissues or
+    batches, which may well respond differently.
+    """
     nested: dict[str, Ints] = {}
     measured: dict[str, Ints] = {}
     crossed = []
@@ -84,6 +103,9 @@ def _columns(sheet: Sheet, samples: list[str], groups: Ints) -> tuple[dict[str, 
             _, codes, sizes = np.unique(cells, return_inverse=True, return_counts=True)
             if not _same_sets(codes, codes * len(groups) + groups):
                 crossed.append(codes)
+                _, parts = np.unique(codes * len(groups) + groups, return_inverse=True)
+                if DONORS.fullmatch(title) and np.median(np.bincount(parts)) >= MANY:
+                    nested[title] = parts
             elif len(sizes) > 2 and np.mean(sizes[codes] > 1) > 1 / 2:
                 (measured if NUMBER_LIKE.fullmatch(cells[0]) else nested)[title] = codes
     return nested | measured, crossed
@@ -94,4 +116,4 @@ def _same_sets(first: Ints, second: Ints) -> bool:
 
 
 def _indicators(codes: Ints) -> Floats:
-    return np.eye(codes.max() + 1)[codes]
+    return (codes[:, None] == np.unique(codes)).astype(float)

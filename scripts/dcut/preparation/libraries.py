@@ -8,7 +8,9 @@ from collections import defaultdict
 import numpy as np
 
 from dcut.errors import InputError
+from dcut.inputs.checks.sums import MOST_LANES
 from dcut.inputs.names import listing
+from dcut.inputs.sheet import Sheet
 from dcut.inputs.table import Table, Texts
 from dcut.options import Options
 from dcut.preparation.similarity import distances
@@ -19,9 +21,11 @@ FEWEST_DISTINCT = 10  # columns with fewer different values can be equal by chan
 FAILED_DEPTH = 1 / 10
 FAILED_ZEROS = 1 / 3
 WELL_MEASURED = 10
+FEW_CELLS = 1 / 5
 
 COMPARED = 1000
 FEWEST_COMPARED = 50
+MOST_PAIRED = 2000  # samples; more are cells, whose pairs would take gigabytes
 DEEP = 100  # reads; from here a biological variation of 10% doubles the variance
 LANE_VARIANCE = 2  # times that of counting; SEQC's lanes have 1, and cultures of yeast 4 or more
 COPY_VARIANCE = 0.25
@@ -66,6 +70,19 @@ def check_libraries(table: Table, options: Options) -> Table:
     )
 
 
+def cells_needed(sheet: Sheet, table: Table, options: Options) -> int | None:
+    """The `min_cells` that leaves out the sums which have failed only for want of cells, if any.
+
+    Ten cells beside a thousand are such a sum.
+    """
+    if not sheet.parts or options.normalization == "none":
+        return None
+    cells = np.array([len(sheet.parts[sample]) for sample in table.samples])
+    typical = np.median(cells[cells >= np.median(cells)])
+    few = cells[failed(table.values) & (cells < FEW_CELLS * typical)]
+    return int(few.max()) + 1 if len(few) and typical > MOST_LANES else None
+
+
 def identical(values: Floats) -> list[list[int]]:
     """The sets of equal columns."""
     alike = defaultdict(list)
@@ -98,7 +115,7 @@ def like_lanes(counts: Floats) -> Bools:
     """
     top = counts[np.argsort(-counts.sum(axis=1), kind="stable")[:COMPARED]]
     top = top[top.any(axis=1)]
-    if len(top) < FEWEST_COMPARED:
+    if len(top) < FEWEST_COMPARED or counts.shape[1] > MOST_PAIRED:
         return np.zeros((1, 1), dtype=bool)
     totals = np.maximum(top.sum(axis=0), 1)
     ratios = distances(2 * np.sqrt(top / totals)) ** 2 / np.add.outer(1 / totals, 1 / totals)

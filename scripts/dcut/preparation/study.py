@@ -20,7 +20,7 @@ from dcut.preparation.controls import on_controls
 from dcut.preparation.effects import is_linear, log2_ratio, mean_difference, observed_means
 from dcut.preparation.features import EmptySampleError, build_experiment
 from dcut.preparation.intensities import normalize, on_tested_scale
-from dcut.preparation.libraries import check_libraries
+from dcut.preparation.libraries import cells_needed, check_libraries
 from dcut.preparation.model_checks import model_notes, refuse_untestable
 from dcut.preparation.presence import ONLY_IN, detected_only_in, presence_notes
 from dcut.preparation.subjects import INDEPENDENT, pooled_values, pooling
@@ -84,6 +84,8 @@ def load_study(counts: Source | None, samples: Source | None, options: Options) 
         return contrast, selection(contrast, sheet)
 
     sheet, contrast, table = read_inputs(counts, samples, options, select)
+    if fewest := cells_needed(sheet, table, options):
+        return load_study(counts, samples, replace(options, min_cells=fewest))
     table, options, done, factors = _on_common_scale(check_libraries(table, options), options)
     remaining = replace(options, normalization="none") if done else options
     # A gap in a group that is not compared must neither filter a feature nor be filled from it.

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 
+from dcut.inputs.paths import files_behind, is_mtx
+
 SAMPLED_BYTES = 2**18
 BYTES_PER_CELL = {
     **dict.fromkeys((".xlsx", ".xlsm"), 5),
@@ -15,6 +17,7 @@ BYTES_PER_CELL = {
 }
 """The least that a cell is expected to take in a format that is compressed, or sparse."""
 
+BYTES_PER_ENTRY = 3  # of a compressed Matrix Market file
 ASSUMED_SAMPLES = 20
 
 
@@ -35,14 +38,14 @@ SUMMED_CELLS = Shape(60_000, 60_000, 500, labellings=1)
 
 def guess_shape(tables: Iterable[str]) -> Shape:
     """As if the tables stood side by side, every column were a sample and nothing filtered."""
-    sizes = [_rows_and_columns(Path(table)) for table in tables]
+    sizes = [_rows_and_columns(Path(files_behind(table)[0])) for table in tables]
     features = max((rows for rows, _ in sizes), default=0)
     return Shape(features, features, sum(columns for _, columns in sizes), labellings=1)
 
 
 def _rows_and_columns(path: Path) -> tuple[int, int]:
     try:
-        if per_cell := BYTES_PER_CELL.get(path.suffix.lower()):
+        if per_cell := BYTES_PER_ENTRY if is_mtx(path) else BYTES_PER_CELL.get(path.suffix.lower()):
             return path.stat().st_size // per_cell // ASSUMED_SAMPLES, ASSUMED_SAMPLES
         text, part = _beginning(path)
     except (OSError, EOFError, zlib.error):  # not made yet, or the reader will say what is wrong

@@ -1,15 +1,14 @@
 """The rows of a sheet become its samples: repeated ids, `subset` and `sum_by`."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
-from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from dcut.errors import InputError
-from dcut.inputs import limits
+from dcut.inputs.checks.sums import fewest_rows, summed
 from dcut.inputs.names import SAMPLE_TITLES, columns_named, folded, listing, loosely
 from dcut.inputs.sheet import FILE_COLUMN, Sheet
 from dcut.options import Options
@@ -23,9 +22,11 @@ def checked_sheet(sheet: Sheet, options: Options, id_title: str, *, files: bool)
     """The samples that take part; `files` says that the sheet names their files."""
     if len(set(sheet.row_ids)) < len(sheet.row_ids):
         sheet = _without_repeats(sheet, options, id_title, files)
-    if options.subset:
-        sheet = _subset(sheet, options.subset)
-    return sheet if options.sum_by is None else _summed(sheet, options.sum_by, options)
+    chosen = subset_of(sheet, options.subset) if options.subset else sheet
+    if options.sum_by is None:
+        return chosen
+    fewest = options.min_cells or fewest_rows(sheet, options.sum_by)
+    return summed(chosen, options.sum_by, fewest, options)
 
 
 def _without_repeats(sheet: Sheet, options: Options, id_title: str, files: bool) -> Sheet:
@@ -77,7 +78,7 @@ def refuse_runs(sheet: Sheet, options: Options) -> None:
             )
 
 
-def _subset(sheet: Sheet, subset: dict[str, list[str]]) -> Sheet:
+def subset_of(sheet: Sheet, subset: dict[str, list[str]]) -> Sheet:
     """The rows that have, in every column of `subset`, one of its levels."""
     keep, conditions = np.ones(len(sheet.ids), dtype=bool), []
     for title, given in subset.items():
@@ -99,13 +100,7 @@ def _subset(sheet: Sheet, subset: dict[str, list[str]]) -> Sheet:
     if not keep.any():
         raise InputError(f"{sheet.name}: subset leaves no sample, since in none of them {where}.")
     note = f"Of the sheet's {len(keep):,} rows, only the {keep.sum():,} where {where} take part."
-    return replace(
-        sheet,
-        row_ids=list(compress(sheet.ids, keep)),
-        cells=sheet.cells[keep],
-        left_out=list(compress(sheet.ids, ~keep)),
-        notes=[*sheet.notes, note],
-    )
+    return sheet.only(keep.tolist(), note)
 
 
 def _level(sheet: str, title: str, given: str, known: list[str]) -> str:
@@ -117,44 +112,3 @@ def _level(sheet: str, title: str, given: str, known: list[str]) -> str:
             f"{listing(known, LEVELS_SHOWN)}."
         )
     return given if given in known else alike[0]
-
-
-def _summed(sheet: Sheet, sum_by: str, options: Options) -> Sheet:
-    """Join the rows with equal values of `sum_by`; if that is a block, each of its groups apart."""
-    names = sheet.filled(sum_by, sheet.ids)
-    levels = sheet.filled(options.condition, sheet.ids)
-    found: dict[str, set[str]] = defaultdict(set)
-    for name, level in set(zip(names, levels, strict=True)):
-        found[name].add(level)
-    spellings: dict[str, str] = {}
-    for name in sorted(found):
-        if (other := spellings.setdefault(loosely(name), name)) != name:
-            raise InputError(
-                f"{sheet.name}: column {sum_by!r} has both {other!r} and {name!r}; spell them "
-                "alike if they are one sample, or else make them differ more."
-            )
-    if mixed := sorted(name for name in found if len(found[name]) > 1):
-        if not columns_named(sum_by, sheet.titles_in(options.block)):
-            raise InputError(
-                f"{sheet.name}: sum_by would add up different groups, since {mixed[0]!r} in column "
-                f"{sum_by!r} has the levels {listing(sorted(found[mixed[0]]), 3)} of "
-                f"{options.condition!r}. If the groups are paired, also set block to {sum_by!r}; "
-                "else name a column with one value for each sample."
-            )
-        names = [f"{name} ({level})" for name, level in zip(names, levels, strict=True)]
-
-    members: dict[str, list[str]] = defaultdict(list)
-    for name, part in zip(names, sheet.ids, strict=True):
-        members[name].append(part)
-    if len(members) > limits.MAX_SAMPLES:
-        raise InputError(
-            f"{sheet.name}: column {sum_by!r} leaves more than the limit of "
-            f"{limits.MAX_SAMPLES:,} samples."
-        )
-    sizes = sorted({len(parts) for parts in members.values()})
-    each = f"{sizes[0]:,}" if len(sizes) == 1 else f"{sizes[0]:,} to {sizes[-1]:,}"
-    note = (
-        f"The {len(sheet.ids):,} rows of the sample sheet are summed by {sum_by!r} into "
-        f"{len(members):,} samples, of {each} each."
-    )
-    return replace(sheet, parts=dict(members), notes=[*sheet.notes, note])

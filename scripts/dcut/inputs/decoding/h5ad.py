@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, TypeGuard
 
@@ -37,6 +37,8 @@ class Contents:
     name: str
     obs: pd.DataFrame
     matrices: dict[str, tuple[Any, pd.DataFrame]]
+    unit: str = "var's row"
+    notes: list[str] = field(default_factory=list)
 
     def alternatives(self, chosen: str | None) -> str:
         """A sentence that offers the other matrices, if there are any."""

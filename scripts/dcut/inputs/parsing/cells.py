@@ -1,4 +1,4 @@
-"""A matrix of an AnnData becomes a table. Its rows are summed a slice at a time."""
+"""A matrix of cells × features becomes a table. Its rows are summed a slice at a time."""
 
 from typing import Any
 
@@ -48,13 +48,14 @@ def summed_matrix(contents: Contents, chosen: str, rows: dict[str, list[int]]) -
         samples=list(rows),
         values=_sums(contents, chosen, list(rows.values())),
         rows=np.arange(1, len(var) + 1, dtype=np.int64),
-        unit="var's row",
+        unit=contents.unit,
         annotation=[
             (str(title), texts(cells))
             for title, cells in var.items()
             if not pd.api.types.is_numeric_dtype(cells) or cells.dtype == bool
         ],
-        notes=[] if chosen == "X" else [f"{contents.name}: the values are those in {shown}."],
+        notes=contents.notes
+        + [f"{contents.name}: the values are those in {shown}."] * (chosen != "X"),
     )
 
 
