@@ -20,8 +20,8 @@ include: "rules/report.smk"
 rule all:
     default_target: NO_TARGET_YET
     input:
-        results=[OUT / name / file for name in PLAN.contrasts for file in RESULTS],
-        receipts=[PLAN.receipt(name) for name in PLAN.contrasts],
+        results=of_each(*(lambda name, file=file: OUT / name / file for file in RESULTS)),
+        receipts=of_each(PLAN.receipt),
         study=list(PLAN.study_files().values()),
 
 

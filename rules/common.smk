@@ -15,6 +15,7 @@ from dcut.saving.outputs import RESULTS, WORK
 from dcut.workflow import resources as needs
 from dcut.workflow.config_text import as_typed
 from dcut.workflow.folders import lock_folder
+from dcut.workflow.naming import NAME
 from dcut.workflow.plan import LAUNCHED, plan_run
 from dcut.workflow.sources import refuse_other_version
 
@@ -54,7 +55,8 @@ KEYED = OUT / WORK / "{contrast}" / "{key}"
 FOLDER = OUT / "{contrast}"
 LOGS = FOLDER / "logs"
 # The job that writes a lone contrast's files also writes the index, whose path has no wildcard.
-IS_LONE = len(PLAN.contrasts) == 1
+IS_LONE = PLAN.is_lone
+SPLIT_BY = PLAN.settings.split_by
 WRITTEN = next(iter(PLAN.contrasts)) if IS_LONE else "{contrast}"
 PYTHON_ENV = PLAN.environment("python")
 R_ENV = PLAN.environment("r")
@@ -62,7 +64,7 @@ LOCKS = []
 
 
 wildcard_constraints:
-    contrast="|".join(map(re.escape, PLAN.contrasts)),
+    contrast=NAME if SPLIT_BY else "|".join(map(re.escape, PLAN.contrasts)),
     key="[0-9a-f]{16}",
     start=r"\d+",
     stop=r"\d+",
@@ -89,9 +91,23 @@ def lock_out(wildcards):
     return []
 
 
-def users_files(wildcards):
+def contrasts():
+    """Under `split_by`, known only once a job has read the sheet."""
+    if SPLIT_BY:
+        checkpoints.split_sheet.get()
+        PLAN.adopt_saved()
+    return PLAN.contrasts
+
+
+def of_each(*finders):
+    """The files of every contrast: a list, or a function if they are not known yet."""
+    listed = lambda wildcards: [find(name) for name in contrasts() for find in finders]
+    return listed if SPLIT_BY else listed(None)
+
+
+def users_files(contrast):
     """Their times do not matter where their contents are in the key."""
-    return list(map(local if IS_MODULE else ancient, PLAN.declared_inputs(wildcards.contrast)))
+    return list(map(local if IS_MODULE else ancient, PLAN.declared_inputs(contrast)))
 
 
 def keyed_digests(wildcards):
@@ -130,8 +146,10 @@ def python_threads(wildcards):
 
 
 def need(stage, wildcards):
+    if stage == "split":
+        return needs.preparing(PLAN.guess(next(iter(PLAN.asked.values()))))
     if stage == "index":
-        return needs.indexing([PLAN.shape(name) for name in PLAN.contrasts])
+        return needs.indexing([PLAN.shape(name) for name in contrasts()])
     if stage == "results":
         return needs.writing(PLAN.shape(written(wildcards).contrast))
     shape, options = PLAN.shape(wildcards.contrast), PLAN.contrasts[wildcards.contrast]
@@ -155,7 +173,9 @@ def minutes_of(stage):
 
 def written(wildcards):
     """The wildcards of `write_results`, which has none if there is one contrast."""
-    return SimpleNamespace(contrast=wildcards.get("contrast", WRITTEN))
+    if (name := wildcards.get("contrast", WRITTEN)) not in contrasts():
+        raise InputError(f"There is no contrast {name}, only {', '.join(PLAN.contrasts)}.")
+    return SimpleNamespace(contrast=name)
 
 
 def for_the_user(path, category, label):

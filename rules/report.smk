@@ -29,7 +29,7 @@ rule set_aside_results:
     threads: 0
     params:
         out=lambda w: str(OUT),
-        options=lambda w: PLAN.options(w.contrast),
+        options={},
     script:
         "../scripts/set_aside_results.py"
 
@@ -81,9 +81,9 @@ if not IS_LONE:
 
     rule write_index:
         input:
-            results=[PLAN.discovery(name) for name in PLAN.contrasts],
-            prepared=[PLAN.prepared(name) for name in PLAN.contrasts],
-            linked=[PLAN.receipt(name) for name in PLAN.contrasts],
+            results=of_each(PLAN.discovery),
+            prepared=of_each(PLAN.prepared),
+            linked=of_each(PLAN.receipt),
             cleared=OUT / WORK / CLEARED,
         output:
             **STUDY,
@@ -91,12 +91,13 @@ if not IS_LONE:
             f"{OUT / WORK}/logs/write_index.log",
         conda:
             PYTHON_ENV
-        threads: lambda w: min(2, *(PLAN.threads(name, cluster=on_cluster()) for name in PLAN.contrasts))
+        threads: lambda w: min(2, *(PLAN.threads(name, cluster=on_cluster()) for name in contrasts()))
         resources:
             mem_mb=memory_of("index"),
             runtime=minutes_of("index"),
         params:
             options={},
-            inputs=lambda w: {name: PLAN.digests(name) for name in PLAN.contrasts},
+            inputs=lambda w: {name: PLAN.digests(name) for name in contrasts()},
+            skipped=lambda w: contrasts() and PLAN.skipped,
         script:
             "../scripts/write_index.py"

@@ -9,5 +9,5 @@ snakemake: Any
 with job(snakemake, "index"):
     from dcut.workflow.stages import write_study
 
-    files = snakemake.input
-    write_study(files.results, files.prepared, snakemake.output, snakemake.params.inputs)
+    files, given = snakemake.input, snakemake.params
+    write_study(files.results, files.prepared, snakemake.output, given.inputs, given.skipped)

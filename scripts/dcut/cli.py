@@ -21,7 +21,7 @@ example:
 Arguments after -- go to Snakemake, such as -- --use-conda or -- --profile slurm."""
 METAVARS = {
     **dict.fromkeys(("counts", "samples", *FILE_OPTIONS), "FILE"),
-    **dict.fromkeys(("condition", "interaction", "subject", "sum_by"), "COLUMN"),
+    **dict.fromkeys(("condition", "interaction", "subject", "sum_by", "split_by"), "COLUMN"),
     **dict.fromkeys(("reference", "interaction_reference"), "LEVEL"),
     **dict.fromkeys(("python_env", "r_env"), "ENV"),
     "out": "DIR",

@@ -1,7 +1,7 @@
 """index.html: the contrasts of a study, its samples, and what the lists share."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ def write_index(
     study: WholeStudy,
     overlap: Overlap | None = None,
     drawn: Mapping[str, Picture] | None = None,
+    skipped: Sequence[str] = (),
 ) -> None:
     """`drawn` are the pictures of a report with the same samples, which need not be drawn again."""
     makers = sample_plots(study.samples)
@@ -40,6 +41,7 @@ def write_index(
         summaries=summaries,
         notes=sorted(about.items(), key=lambda note: -len(note[1])),
         samples=study.samples,
+        skipped=skipped,
         apart=study.apart,
         overlap=overlap,
         sets_shown=SETS_SHOWN,

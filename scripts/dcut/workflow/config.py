@@ -11,7 +11,7 @@ from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options, option
 from dcut.validation import is_custom, parse_fields, parse_options, refuse_unknown
 from dcut.workflow import ROOT
 from dcut.workflow.config_text import read_config_file
-from dcut.workflow.naming import checked_name, default_name
+from dcut.workflow.naming import UNNAMED, by_name, checked_name, default_name
 
 TEXT_OPTIONS = (
     "name",
@@ -19,6 +19,7 @@ TEXT_OPTIONS = (
     "reference",
     "treatment",
     "sum_by",
+    "split_by",
     "subject",
     "interaction",
     "interaction_reference",
@@ -31,7 +32,9 @@ class Settings:
     """What the workflow needs besides the options of its contrasts."""
 
     counts: str | None = option(
-        None, "Table of features by samples; leave out if the sheet names a file per sample."
+        None,
+        "Table of features by samples, .h5ad, or folder with a matrix.mtx; leave out if the sheet "
+        "names a file per sample.",
     )
     samples: str | None = option(
         None, "Sample sheet: sample ids and their groups; by default the obs of an .h5ad."
@@ -41,6 +44,9 @@ class Settings:
         None,
         "Folder of the contrast within `out`; by default <treatment>_vs_<reference>, followed by "
         "any subset and interaction.",
+    )
+    split_by: str | None = option(
+        None, "Column, such as the cell type: every contrast is analysed in each of its levels."
     )
     chunk_size: int | None = option(
         None, "Most labellings in one job; by default chosen by engine and cores.", minimum=1
@@ -102,7 +108,10 @@ def read_settings(config: Mapping[str, Any], *, module: bool = False) -> Setting
 def read_contrasts(
     config: Mapping[str, Any], settings: Settings, engine: str, *, module: bool = False
 ) -> dict[str, Options]:
-    """Each contrast's name and options: its entry of `contrasts`, if any, over the top level's."""
+    """Each contrast's name and options: its entry of `contrasts`, if any, over the top level's.
+
+    Under `split_by` the default names come later, with the levels; `UNNAMED` stands in for them.
+    """
     entries = config.get("contrasts")
     if entries is None:
         entries = [{"name": config.get("name")}]
@@ -113,19 +122,14 @@ def read_contrasts(
         )
     shared = {key: config[key] for key in OPTION_KEYS if key in config}
     contrasts = [_contrast({**shared, **entry}, settings, engine, module) for entry in entries]
-    folded = [name.casefold() for name, _ in contrasts]  # as on macOS's file system
-    for name, _ in contrasts:
-        if folded.count(name.casefold()) > 1:
-            raise InputError(
-                f"Two contrasts are named {name!r}; leave one out, or give each its own "
-                "`name` in the `contrasts` of a config file."
-            )
-    return dict(contrasts)
+    return by_name([(name or f"{UNNAMED}{at}", each) for at, (name, each) in enumerate(contrasts)])
 
 
 def _contrast(
     given: dict[str, Any], settings: Settings, engine: str, module: bool
-) -> tuple[str, Options]:
+) -> tuple[str | None, Options]:
+    if "split_by" in given:
+        raise InputError("Option `split_by` applies to all contrasts; give it above `contrasts`.")
     refuse_unknown(given, ["name", *OPTION_KEYS], "option of a contrast")
     for key in TEXT_OPTIONS:
         value = given.get(key)
@@ -147,10 +151,11 @@ def _contrast(
         if path := getattr(options, key):
             files: dict[str, Any] = {key: _input_path(path, module)}
             options = replace(options, **files)
-    if name is None:
+    if name is not None:
+        return checked_name(name), options
+    if not settings.split_by:
         name = default_name(options, str(settings.samples), settings.counts, expanded(settings.out))
-        return name, options
-    return checked_name(name), options
+    return name, options
 
 
 def _located(spec: str) -> str:

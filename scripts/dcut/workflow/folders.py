@@ -15,6 +15,9 @@ PREVIOUS = "previous"
 INDEXED = ".indexed"
 """The suffix of the index's receipt."""
 
+LEVELS = ".levels"
+"""The suffix of the file that says which levels of `split_by` are analysed."""
+
 CLEARED = ".set_aside"
 """Tells Snakemake that the files which a job is to write have been set aside."""
 
@@ -152,8 +155,9 @@ def remove_superseded(folder: Path, work: Path, receipt: Path) -> None:
 def remove_superseded_index(out: Path, receipt: Path) -> None:
     """After the index has been written: remove what was set aside, and other runs' receipts."""
     _tidy(out, STUDY_FILES)
-    for path in {*(out / WORK).glob(f"*{INDEXED}")} - {receipt}:
-        path.unlink()
+    for suffix in (INDEXED, LEVELS):
+        for path in {*(out / WORK).glob(f"*{suffix}")} - {out / WORK / f"{receipt.stem}{suffix}"}:
+            path.unlink()
 
 
 def _tidy(folder: Path, names: tuple[str, ...]) -> None:

@@ -25,7 +25,9 @@ from dcut.workflow.failures import RunError, failure, last_words
 from dcut.workflow.folders import kept_in, lock_folder, outdated, protect_inputs, set_aside
 from dcut.workflow.job import collect_garbage_seldom, use_one_blas_thread
 from dcut.workflow.local import needs_jobs, run_locally
+from dcut.workflow.naming import UNNAMED
 from dcut.workflow.plan import LAUNCHED, UNQUOTABLE, Plan, default_engine
+from dcut.workflow.store import save
 from dcut.workflow.terminal import Screen, one_line, print_answer
 
 LOG = f"{WORK}/snakemake.log"
@@ -51,10 +53,8 @@ def launch(
         plan = None
         try:
             contrasts = read_contrasts(config, settings, default_engine(conda=arguments.conda))
-            protect_inputs(config_files, out, contrasts)
-            plan = Plan(settings, contrasts)
-            plan.discard_damaged()
             with tables_read_once():
+                plan = _planned(Plan(settings, contrasts), config_files, lock)
                 for name in () if plan.is_done() else plan.contrasts:
                     _check(plan, name, arguments, lock)
         except InputError:
@@ -76,8 +76,25 @@ def launch(
         if not succeeded:
             raise failure(out, plan.contrasts, log)
     unfinished = plan.unfinished()
+    for note in plan.skipped:
+        print(one_line(f"Note: {note}"), file=sys.stderr)
     if log and (finished := [name for name in plan.contrasts if name not in unfinished]):
         print_answer(plan.out, finished, indexed=plan.is_done())
+
+
+def _planned(plan: Plan, config_files: list[str], lock: Callable[[], object]) -> Plan:
+    """The plan with all its contrasts. Any levels are kept in place of the job `split_sheet`."""
+    if (column := plan.settings.split_by) and not plan.adopt_saved():
+        from dcut.workflow.splitting import split_sheet
+
+        counts, samples = plan.settings.counts, str(plan.settings.samples)
+        levels, skipped = split_sheet(counts, samples, plan.asked, column, plan.out)
+        plan.adopt(levels, skipped)
+        lock()
+        save(plan.levels_file, levels=levels, skipped=skipped)
+    protect_inputs(config_files, plan.out.absolute(), plan.contrasts)
+    plan.discard_damaged()
+    return plan
 
 
 def _run_locally(plan: Plan) -> bool:
@@ -116,7 +133,7 @@ def _check(plan: Plan, name: str, arguments: Arguments, lock: Callable[[], objec
             return
         study, labellings = read_contrast(counts, samples, digests, options)
     except InputError as error:
-        if len(plan.contrasts) == 1:
+        if plan.is_lone:
             raise
         raise InputError(f"Contrast {name}: {error}") from error
     if not arguments.conda:  # else what is kept must come from the rule's own environment
@@ -132,7 +149,10 @@ def _has_r() -> bool:
 
 def _write_config(plan: Plan) -> Path:
     """JSON, in which text stays text, with every path absolute and every default filled in."""
-    entries = [{"name": name, **asdict(options)} for name, options in plan.contrasts.items()]
+    entries = [
+        {"name": None if name.startswith(UNNAMED) else name, **asdict(options)}
+        for name, options in plan.asked.items()
+    ]
     config = {**asdict(replace(plan.settings, out=".", name=None)), "contrasts": entries}
     path = plan.out.absolute() / WORK / LAUNCHED
     with staged(path) as partial:

@@ -32,7 +32,7 @@ def run_locally(plan: Plan) -> None:
     if plan.is_done():
         print("Nothing to be done.")
         return
-    several = len(plan.contrasts) > 1
+    several = not plan.is_lone
     stale = plan.unfinished() if several else list(plan.contrasts)
     names = [x for x in plan.contrasts if x in stale or not Path(plan.discovery(x)).exists()]
     print(f"0 of {len(names) + len(stale) + several} steps done", flush=True)
@@ -51,7 +51,7 @@ def run_locally(plan: Plan) -> None:
         inputs = {name: plan.digests(name) for name in plan.contrasts}
         calls, prepared = list(map(plan.discovery, inputs)), list(map(plan.prepared, inputs))
         with logged(plan.out / WORK / "logs/write_index.log", "write_index", "index"):
-            write_study(calls, prepared, plan.study_files(), inputs)
+            write_study(calls, prepared, plan.study_files(), inputs, plan.skipped)
     gc.freeze()  # spares the exit a search through every module's objects
 
 
@@ -59,7 +59,7 @@ def _finish(plan: Plan, names: list[str], cores: int) -> None:
     from dcut.analysis import analyze_prepared
     from dcut.workflow.stages import save_findings, write_results
 
-    index = plan.study_files() if len(plan.contrasts) == 1 else {}
+    index = plan.study_files() if plan.is_lone else {}
     gc.freeze()
     for name in names:
         gc.collect()  # the last contrast's figures refer to themselves

@@ -13,6 +13,7 @@ from dcut.workflow.folders import PREVIOUS
 
 NAME = r"\w[\w.+-]*"
 LONGEST_NAME = 60  # characters; four bytes each still fit a file system's 255
+UNNAMED = "#"  # with a number; no name can start so
 
 
 def checked_name(name: str) -> str:
@@ -55,6 +56,27 @@ def default_name(options: Options, samples: str, counts: str | None, out: Path) 
         name = f"{_plain(name)[: LONGEST_NAME - len(digest) - 1]}.{digest}"
     _refuse_other_question(out / name, options.condition, levels)
     return name
+
+
+def level_name(name: str, column: str, level: str) -> str:
+    """The name that the user gave, for one level of `split_by`; as `default_name` adds a subset."""
+    name = f"{name}.{column}-{level}"
+    if len(name) <= LONGEST_NAME and re.fullmatch(r"\w+", column + level):
+        return name
+    digest = hashlib.sha256(name.encode()).hexdigest()[:8]
+    return f"{_plain(name)[: LONGEST_NAME - len(digest) - 1]}.{digest}"
+
+
+def by_name(contrasts: list[tuple[str, Options]]) -> dict[str, Options]:
+    """The contrasts, if each has a folder of its own."""
+    folded = [name.casefold() for name, _ in contrasts]  # as on macOS's file system
+    for name, _ in contrasts:
+        if folded.count(name.casefold()) > 1:
+            raise InputError(
+                f"Two contrasts are named {name!r}; leave one out, or give each its own "
+                "`name` in the `contrasts` of a config file."
+            )
+    return dict(contrasts)
 
 
 def _refuse_other_question(folder: Path, condition: str, levels: dict[str, str]) -> None:

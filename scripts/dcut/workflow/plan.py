@@ -9,8 +9,8 @@ a parameter of the first job.
 import hashlib
 import json
 import re
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
 from functools import cache, cached_property
 from itertools import chain
 from math import ceil
@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from dcut.errors import InputError
-from dcut.inputs.paths import expanded, is_h5ad
+from dcut.inputs.paths import expanded, files_behind, is_h5ad
 from dcut.options import FILE_OPTIONS, Options, available_cores
 from dcut.registry.attributes import R_ATTRIBUTES
 from dcut.saving.outputs import INDEX, JOINT_TABLES, RESULTS, WORK
@@ -27,7 +27,7 @@ from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
 from dcut.workflow.chunks import chunk_names, finished_jobs, r_jobs
 from dcut.workflow.config import Settings, read_contrasts, read_settings, with_example
-from dcut.workflow.folders import INDEXED, file_digest, protect_inputs
+from dcut.workflow.folders import INDEXED, LEVELS, file_digest, protect_inputs
 from dcut.workflow.shape import SUMMED_CELLS, Shape, guess_shape
 from dcut.workflow.sources import package_digest
 from dcut.workflow.store import is_whole, load
@@ -48,17 +48,54 @@ UNQUOTABLE = re.compile(r"""[{}'"`$\\\n]""")
 
 
 class Plan:
-    """The checked config of one run."""
+    """The checked config of one run.
+
+    Under `split_by`, the contrasts that were `asked` for become `contrasts` only when the sheet's
+    levels have been adopted. `skipped` has a note for each level that is not analysed.
+    """
 
     def __init__(
         self, settings: Settings, contrasts: dict[str, Options], *, module: bool = False
     ) -> None:
-        self.settings, self.contrasts, self.module = settings, contrasts, module
+        self.settings, self.asked, self.module = settings, contrasts, module
+        self.contrasts = {} if settings.split_by else contrasts
+        self.is_lone = len(self.contrasts) == 1
+        self.skipped: list[str] = []
         self.out = expanded(settings.out)
-        self._files = {name: self._files_of(name) for name in self.contrasts}
-        paths = dict.fromkeys(chain(*self._files.values()))
-        self._digests = {} if module else {path: file_digest(path) for path in paths}
-        protect_inputs(paths, self.out, self.contrasts)
+        self._files = {name: self._files_of(name) for name in self.asked}
+        self._paths = self._behind(chain(*self._files.values()))
+        self._digests = {} if module else {path: file_digest(path) for path in self._paths}
+        protect_inputs(self._paths, self.out, self.contrasts)
+
+    @property
+    def levels_file(self) -> str:
+        """Where the arguments of `adopt` are kept."""
+        return str(self.out / WORK / f"{self._run_key}{LEVELS}")
+
+    def adopt(self, levels: Mapping[str, Any], skipped: list[str]) -> None:
+        """Take each name's contrast, with the subset that selects its level."""
+        contrasts = {
+            name: replace(self.asked[asked], subset=subset)
+            for name, (asked, subset) in levels.items()
+        }
+        if contrasts != self.contrasts:
+            protect_inputs(self._paths, self.out, contrasts)
+        self.contrasts, self.skipped = contrasts, skipped
+        self._files |= {name: self._files[asked] for name, (asked, _) in levels.items()}
+
+    def adopt_saved(self) -> bool:
+        """Adopt the levels in their file, if there is a sound one."""
+        if found := bool(self.settings.split_by) and is_whole(Path(self.levels_file)):
+            self.adopt(*load(self.levels_file, "levels", "skipped"))
+        return found
+
+    def questions(self) -> dict[str, dict[str, Any]]:
+        """The options of the contrasts that were asked for, but for `cores`."""
+        return {name: asdict(replace(each, cores=None)) for name, each in self.asked.items()}
+
+    def _behind(self, files: Iterable[str]) -> list[str]:
+        counts = self.settings.counts
+        return [*dict.fromkeys(chain(*(files_behind(x) if x == counts else [x] for x in files)))]
 
     @cached_property
     def _tables(self) -> list[str]:
@@ -71,8 +108,8 @@ class Plan:
     def _files_of(self, contrast: str) -> list[str]:
         """Every file of the user's that the contrast reads."""
         files = [*self._tables, str(self.settings.samples)]
-        files += filter(None, (getattr(self.contrasts[contrast], key) for key in FILE_OPTIONS))
-        for spec in filter(is_custom, self.contrasts[contrast].attributes or ()):
+        files += filter(None, (getattr(self.asked[contrast], key) for key in FILE_OPTIONS))
+        for spec in filter(is_custom, self.asked[contrast].attributes or ()):
             from dcut.attributes.custom import file_of
 
             files.append(str(file_of(str(spec))))
@@ -80,12 +117,14 @@ class Plan:
 
     def digests(self, contrast: str) -> dict[str, str]:
         """The SHA-256 of each of the contrast's files."""
+        files = self._behind(self._files[contrast])
         if not self.module:
-            return {path: self._digests[path] for path in self._files[contrast]}
+            return {path: self._digests[path] for path in files}
         # A temporary input that has been removed still counts as what it was.
-        present = [path for path in self._files[contrast] if Path(path).is_file()]
+        present = [path for path in files if Path(path).is_file()]
         now = {path: _digest_at(path, Path(path).stat().st_ctime_ns) for path in present}
-        return {**self._record(contrast).get("inputs", {}), **now}
+        record = self._record(contrast) if contrast in self.contrasts else {}
+        return {**record.get("inputs", {}), **now}
 
     def declared_inputs(self, contrast: str) -> list[str]:
         """The contrast's files, except those whose names Snakemake would misread."""
@@ -118,8 +157,12 @@ class Plan:
         """The contrast's size: exact once it has been prepared, and until then a guess."""
         if record := self._record(contrast):
             return Shape(**record["shape"])
+        return self.guess(self.contrasts[contrast])
+
+    def guess(self, options: Options) -> Shape:
+        """The size of a contrast that has not been read."""
         guess = guess_shape(self._tables) if self.module else self._guess
-        sliced = self.contrasts[contrast].sum_by and is_h5ad(self.settings.counts or "")
+        sliced = options.sum_by and is_h5ad(self.settings.counts or "")
         return min(guess, SUMMED_CELLS, key=lambda x: x.features * x.samples) if sliced else guess
 
     def environment(self, name: str) -> str:
@@ -150,7 +193,7 @@ class Plan:
     def study_files(self) -> dict[str, str]:
         """The index, the table of all contrasts if there are several, and their receipt."""
         tables = dict(zip(("text", "workbook"), JOINT_TABLES, strict=True))
-        names = {"page": INDEX, **(tables if len(self.contrasts) > 1 else {})}
+        names = {"page": INDEX, **({} if self.is_lone else tables)}
         names["indexed"] = f"{WORK}/{self._run_key}{INDEXED}"
         return {key: str(self.out / name) for key, name in names.items()}
 
@@ -197,6 +240,8 @@ class Plan:
 
         So are the results, if the files that programs read are no longer those that were written.
         """
+        if self.settings.split_by and not is_whole(Path(self.levels_file)):
+            Path(self.levels_file).unlink(missing_ok=True)
         for name in self.contrasts:
             for path in Path(self.work(name)).glob("*.pickle"):
                 if not is_whole(path):
@@ -216,6 +261,9 @@ class Plan:
 
     @cached_property
     def _run_key(self) -> str:
+        if column := self.settings.split_by:  # needed before the levels are known
+            inputs = self._digests or self._files[next(iter(self.asked))]
+            return _key(inputs, self.questions(), column, self._code)
         return _key([Path(self.discovery(name)).parts[-3:] for name in self.contrasts])
 
     @cached_property
@@ -233,7 +281,9 @@ def plan_run(config: Mapping[str, Any], *, conda: bool, module: bool = False) ->
             "choose a path without them, or use `dcut run`."
         )
     contrasts = read_contrasts(config, settings, default_engine(conda=conda), module=module)
-    return Plan(settings, contrasts, module=module)
+    plan = Plan(settings, contrasts, module=module)
+    plan.adopt_saved()
+    return plan
 
 
 def default_engine(*, conda: bool) -> str:

@@ -69,7 +69,11 @@ def write_results(calls: str, prepared: str, output: Any, provenance: dict[str, 
 
 
 def write_study(
-    calls: list[str], prepared: list[str], output: Any, inputs: Mapping[str, Any]
+    calls: list[str],
+    prepared: list[str],
+    output: Any,
+    inputs: Mapping[str, Any],
+    skipped: list[str],
 ) -> None:
     """Write the index and the table of several contrasts. `inputs` has each one's files."""
     from dcut.diagnostics.overlap import JOINED, joint_table, overlap
@@ -90,7 +94,7 @@ def write_study(
         from dcut.report.index import write_index
 
         study = whole_study(summaries, lambda name: load(studies[name], "study")[0])
-        write_index(target(INDEX), summaries, study, overlap(joint, list(inputs)))
+        write_index(target(INDEX), summaries, study, overlap(joint, list(inputs)), skipped=skipped)
     _close_index(output)
 
 
