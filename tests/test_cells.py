@@ -63,10 +63,13 @@ def test_a_folder_or_its_matrix_gives_the_sums(tmp_path, files):
 
 
 def test_symbols_are_carried_and_antibodies_left_out(tmp_path):
-    write(tmp_path, RANGER | {"features.tsv.gz": GENES.replace("Gene Expression", "Antibody", 2)})
+    genes = GENES.replace("Gene Expression", "Antibody Capture", 2).replace("Gene E", "gene e", 1)
+    write(tmp_path, RANGER | {"features.tsv.gz": genes})
     study = study_of(tmp_path, CELL_SHEET, **SUMMED)
     assert_values(study, COUNTS.iloc[2:])
-    assert noted(study, "'Antibody'") and study.features.loc["g0005", "gene_name"] == "G0005"
+    assert (
+        noted(study, "'Antibody Capture'") and study.features.loc["g0005", "gene_name"] == "G0005"
+    )
 
 
 @pytest.mark.parametrize(

@@ -116,4 +116,4 @@ def _same_sets(first: Ints, second: Ints) -> bool:
 
 
 def _indicators(codes: Ints) -> Floats:
-    return (codes[:, None] == np.unique(codes)).astype(float)
+    return np.asarray(codes[:, None] == np.unique(codes), float)

@@ -23,6 +23,7 @@ TITLE = re.compile(rf"|x|0|V1|(.*[ ._])?(cell|barcode|symbol|name)s?|{ID_TITLE.p
 
 FEATURE_TITLES = ("gene_name", "feature_type")
 GENES = "Gene Expression"
+OTHER_TYPES = re.compile(r"Capture|Peaks|Custom|Protein|Control|Codeword")
 
 
 @contextmanager
@@ -42,22 +43,22 @@ def _contents(path: Path, features: Path, cells: Path) -> Contents:
 
     var, obs = _listed(features), _listed(cells)
     try:
-        matrix = mmread(existing_file(path), spmatrix=False)
+        stored = mmread(existing_file(path), spmatrix=False)
     except (ValueError, OverflowError, *DAMAGE) as error:
         cause = str(error).rstrip(".")
         raise InputError(f"{path} cannot be read as a Matrix Market file: {cause}.") from error
-    if matrix.shape != (len(var), len(obs)):
-        flipped = matrix.shape == (len(obs), len(var))
+    if stored.shape != (len(var), len(obs)):
+        flipped = stored.shape == (len(obs), len(var))
         advice = "transpose it" if flipped else "they must name each row and column, in order"
         raise InputError(
-            f"{path} has {matrix.shape[0]:,} rows and {matrix.shape[1]:,} columns, but "
+            f"{path} has {stored.shape[0]:,} rows and {stored.shape[1]:,} columns, but "
             f"{features.name} lists {len(var):,} features and {cells.name} {len(obs):,} cells; "
             f"{advice}."
         )
-    matrix, notes = csr_array(matrix.T), []
+    matrix, notes = csr_array(stored.T), []
     kinds = np.asarray(var.get("feature_type", ()), object)
-    if GENES in kinds and (others := sorted(set(kinds) - {GENES})):
-        genes = np.flatnonzero(kinds == GENES)
+    if GENES in kinds and (others := sorted(filter(OTHER_TYPES.search, set(kinds)))):
+        genes = np.flatnonzero(~np.isin(kinds, others))
         matrix, var = matrix[:, genes], var.iloc[genes]
         notes.append(f"Only genes are tested, not the features of type {listing(others)}.")
     return Contents(str(path), obs, {"X": (matrix, var)}, "feature", notes)
