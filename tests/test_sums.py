@@ -27,7 +27,9 @@ def split(parts, counts=COUNTS):
 
 def test_lanes_are_named_and_then_summed():
     table, sheet = split(2, counts_of(300))
-    assert noted(study_of(table, sheet), "'C1_0', 'C1_1'; 'C2_0', 'C2_1'", "sum_by")
+    with pytest.raises(InputError, match=r"same 'donor' are markedly alike.*sum_by"):
+        study_of(table, sheet)
+    assert noted(study_of(table, sheet[["condition"]]), "'C1_0', 'C1_1'; 'C2_0', 'C2_1'", "sum_by")
     study = study_of(table, sheet, sum_by="donor", **AS_READ)
     assert_values(study, counts_of(300))
     assert study.notes == [
@@ -82,7 +84,8 @@ def test_cells_are_no_replicates_but_many_libraries_are():
     assert_values(study_of(table, sheet, sum_by="donor", **AS_READ), COUNTS)
     own = study_of(table, sheet.rename_axis("id"), sum_by="id", **AS_READ)
     assert len(own.samples) == 1200
-    assert len(study_of(*split(20, COUNTS * 20)).samples) == 120
+    table, sheet = split(20, COUNTS * 20)
+    assert len(study_of(table, sheet[["condition"]]).samples) == 120
 
 
 @pytest.fixture
