@@ -15,6 +15,8 @@ SCENARIOS = (
     "interaction30",
     "unequal100",
     "unequal200",
+    "any50",
+    "profiles30",
     "slope100",
     "weights30",
     "subject25",
@@ -24,7 +26,7 @@ SCENARIOS = (
 DEFAULTS: dict[str, Any] = {
     "studies": list(STUDIES),
     "scenarios": list(SCENARIOS),
-    "runs": 20,
+    "runs": 40,
     "effect_runs": 20,
     "seed": 1,
 }
