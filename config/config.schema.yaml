@@ -4,7 +4,8 @@ type: object
 additionalProperties: false
 properties:
   counts:
-    description: Table of features by samples; leave out if the sheet names a file per sample.
+    description: Table of features by samples, .h5ad, or folder with a matrix.mtx; leave out if the sheet
+      names a file per sample.
     default: null
     type:
     - string
@@ -31,6 +32,14 @@ properties:
     - boolean
     - 'null'
     maxLength: 60
+  split_by:
+    description: 'Column, such as the cell type: every contrast is analysed in each of its levels.'
+    default: null
+    type:
+    - string
+    - number
+    - boolean
+    - 'null'
   chunk_size:
     description: Most labellings in one job; by default chosen by engine and cores.
     default: null
@@ -183,6 +192,13 @@ properties:
     - number
     - boolean
     - 'null'
+  min_cells:
+    description: Sums of fewer rows are left out; by default 10 for cells, 1 for lanes.
+    default: null
+    type:
+    - integer
+    - 'null'
+    minimum: 1
   layer:
     description: 'AnnData: the layer to read, or X or raw.X; by default the one with the counts.'
     default: null
@@ -426,6 +442,8 @@ properties:
           $ref: '#/properties/subset'
         sum_by:
           $ref: '#/properties/sum_by'
+        min_cells:
+          $ref: '#/properties/min_cells'
         layer:
           $ref: '#/properties/layer'
         data_type:
