@@ -1,7 +1,7 @@
 """index.html: the contrasts of a study, its samples, and what the lists share."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ def write_index(
     study: WholeStudy,
     joint: pd.DataFrame | None = None,
     drawn: Mapping[str, Picture] | None = None,
+    skipped: Sequence[str] = (),
 ) -> None:
     """`joint` is the table of several contrasts. `drawn` are the pictures of a report with the same
     samples, which need not be drawn again."""
@@ -46,6 +47,7 @@ def write_index(
         summaries=summaries,
         notes=sorted(about.items(), key=lambda note: -len(note[1])),
         samples=study.samples,
+        skipped=skipped,
         apart=study.apart,
         overlap=None if joint is None else overlap(joint, list(summaries)),
         listing=None if joint is None else list_joint(joint, list(summaries)),
