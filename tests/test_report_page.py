@@ -259,6 +259,7 @@ def enlarged(findings, features, called):
         plain={"voom": random.uniform(size=features), "DESeq2": random.uniform(size=features)},
     )
     counts = {"features": features, "tested": features, "filtered": 0, "up": called, "down": 0}
+    counts["changed"] = 0
     return replace(
         findings, table=table, summary={**findings.summary, "counts": counts}, diagnostics=found
     )

@@ -34,7 +34,6 @@ VECTOR_POINTS = 500  # larger clouds are saved as images, which open quickly
 LABEL: dict[str, Any] = {"fontsize": 7.5, "color": INK}
 STYLE = {
     "text.parse_math": False,  # a $ in a name is a dollar sign
-    "text.hinting": "no_hinting",  # as in the PDFs and the page; it is also quicker to measure
     "font.size": FONT_SIZE,
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
     "svg.fonttype": "none",
@@ -127,8 +126,8 @@ class Plot:
     def _fix_titles(self) -> None:
         """Else each format would measure all tick labels again, to place the axes' titles."""
         for axes in (self.axes, *self.axes.child_axes):
-            if locator := axes.get_axes_locator():  # a colour bar follows the axes that have moved
-                axes.apply_aspect(locator(axes, None))  # type: ignore[arg-type]
+            if axes is not self.axes:
+                axes.get_tightbbox()  # makes a colour bar follow the axes that have moved
             for axis in (axes.xaxis, axes.yaxis):
                 axis.get_tightbbox()
                 spot = axis.label.get_transform().transform(axis.label.get_position())
