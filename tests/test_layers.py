@@ -13,6 +13,7 @@ LAYERS = [
     {"inputs", "attributes"},
     {"preparation"},
     {"discovery"},
+    {"enrichment"},
     {"tabulation", "diagnostics"},
     {"report"},
     {"results"},

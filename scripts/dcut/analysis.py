@@ -21,10 +21,12 @@ from dcut.diagnostics.gathering import diagnose
 from dcut.discovery import load_method
 from dcut.inputs.paths import expanded
 from dcut.inputs.reading import Source
-from dcut.options import FILE_OPTIONS, Options
+from dcut.options import FILE_OPTIONS, Options, paths_in
+from dcut.preparation.gene_sets import load_gene_sets
 from dcut.preparation.labellings import Labellings
 from dcut.preparation.study import Study, load_study
 from dcut.results import Result
+from dcut.tabulation.set_table import set_table
 from dcut.tabulation.tables import tabulate
 from dcut.validation import parse_options
 
@@ -39,7 +41,7 @@ def run_analysis(
     # The matrices are small, and a threaded BLAS would make sums depend on the number of cores.
     with threadpool_limits(1, "blas"):
         result = analyze_prepared(*prepare(counts, samples, settings), settings)
-    sources = (counts, samples, *(getattr(settings, name) for name in FILE_OPTIONS))
+    sources = (counts, samples, *paths_in(*(getattr(settings, name) for name in FILE_OPTIONS)))
     paths = [expanded(path).absolute() for path in sources if isinstance(path, str | Path)]
     return replace(result, _inputs=tuple(map(str, paths)))
 
@@ -58,6 +60,9 @@ def prepare(
     """Everything before the attributes, with every check that can refuse the input."""
     named_attributes(options)
     study = load_study(counts, samples, options)
+    if paths := paths_in(options.gene_sets):
+        sets, notes = load_gene_sets(paths, study.features, study.tested)
+        study = replace(study, gene_sets=sets, notes=[*study.notes, *notes])
     labellings = load_method(options).plan(study.experiment, options)
     check_attributes(study.experiment, options)
     return study, labellings
@@ -85,4 +90,5 @@ def conclude(
     table, summary = tabulate(study, labellings, tables, fits, discovery, options, notes, versions)
     kept = table.copy(deep=False)  # the user may sort theirs in place
     later = partial(diagnose, kept, summary, study, tables, fits, discovery, options)
-    return Result(table, summary, later, study.log_ratio)
+    sets = study.gene_sets and (set_table(study.gene_sets, table, options.fdr), study.gene_sets)
+    return Result(table, summary, later, study.log_ratio, _sets=sets)

@@ -7,7 +7,7 @@ from typing import Any
 
 from dcut import __version__
 from dcut.errors import InputError
-from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options
+from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, LIST_OPTIONS, Options
 from dcut.registry.attributes import ATTRIBUTES
 from dcut.validation import alternatives
 from dcut.workflow.config import Settings
@@ -103,8 +103,9 @@ def _described(field: Field[Any]) -> dict[str, Any]:
     if field.name == "treatment":
         text += " Several give one contrast each."
         return {"help": text, "metavar": "LEVEL", "nargs": "+", "action": "extend"}
-    if field.name in COLUMNS_OPTIONS:
-        return {"help": text, "metavar": "COLUMN", "nargs": "+", "action": "extend"}
+    if field.name in LIST_OPTIONS:
+        kind = "COLUMN" if field.name in COLUMNS_OPTIONS else "FILE"
+        return {"help": text, "metavar": kind, "nargs": "+", "action": "extend"}
     if field.name == "subset":
         return {"help": text, "metavar": "COLUMN=LEVEL[,LEVEL]", "nargs": "+", "action": "extend"}
     if field.name == "weights":

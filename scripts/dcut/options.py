@@ -9,11 +9,14 @@ from typing import Any, Literal
 from dcut.registry.attributes import R_ATTRIBUTES
 from dcut.registry.methods import METHODS
 
-FILE_OPTIONS = ("tx2gene", "controls")
+FILE_OPTIONS = ("tx2gene", "controls", "annotation", "gene_sets")
 """Options that name a file of the user's, which the workflow then tracks and protects."""
 
 COLUMNS_OPTIONS = ("block", "covariates")
 """Options that name one column of the sheet, or a list of them."""
+
+LIST_OPTIONS = (*COLUMNS_OPTIONS, "gene_sets")
+"""Options that take one text or several."""
 
 Normalization = Literal["auto", "standard", "total", "none"]
 
@@ -75,6 +78,12 @@ class Options:
     )
     tx2gene: str | None = option(
         None, "Table, GTF or GFF3 of transcripts and their genes; genes are then tested."
+    )
+    annotation: str | None = option(
+        None, "GTF, GFF3 or table that gives the features' symbols and other columns."
+    )
+    gene_sets: str | list[str] | None = option(  # noqa: RUF009 (the default is None)
+        None, "GMT files of gene sets, by symbol or id, to test for an excess of calls."
     )
     length_scaling: bool = option(
         True, "Scale a quantifier's counts for transcripts' lengths; false for 3'-tagged libraries."
@@ -186,6 +195,16 @@ def sides(options: Options) -> tuple[str, str] | None:
         return None
     up, down = ("+".join(name for name, w in weights.items() if w * sign > 0) for sign in (1, -1))
     return up, down
+
+
+def paths_in(*values: str | list[str] | None) -> list[str]:
+    """The files that these values of `FILE_OPTIONS` name."""
+    return [path for x in values for path in ([x] if isinstance(x, str) else x or [])]
+
+
+def with_paths(value: str | list[str], change: Callable[[str], str]) -> str | list[str]:
+    """A value of `FILE_OPTIONS`, with each of its paths changed."""
+    return change(value) if isinstance(value, str) else list(map(change, value))
 
 
 def available_cores() -> int:

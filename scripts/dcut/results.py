@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from dcut.diagnostics.findings import Findings, names_column
 from dcut.diagnostics.lists import ranking
 from dcut.errors import InputError
+from dcut.preparation.gene_sets import GeneSets
 from dcut.saving.outputs import CONTRAST_FILES, WORK
 from dcut.validation import refuse_unknown
 
@@ -32,12 +33,18 @@ class Result:
     _diagnose: Callable[[], Findings] = field(compare=False)
     _log_ratio: bool
     _inputs: tuple[str, ...] = ()
+    _sets: tuple[pd.DataFrame, GeneSets] | None = None
+
+    @cached_property
+    def gene_sets(self) -> pd.DataFrame | None:
+        """One row per set of the option `gene_sets`, the strongest first; None without it."""
+        return None if self._sets is None else self._sets[0].copy()
 
     @cached_property
     def findings(self) -> Findings:
         """All that the report shows. It takes about as long as the analysis, on first use."""
         with threadpool_limits(1, "blas"):
-            return self._diagnose()
+            return replace(self._diagnose(), gene_sets=self._sets)
 
     @property
     def diagnostics(self) -> dict[str, Any]:

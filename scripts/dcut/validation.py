@@ -19,7 +19,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from dcut.errors import InputError
-from dcut.options import COLUMNS_OPTIONS, Options
+from dcut.options import LIST_OPTIONS, Options
 from dcut.registry.attributes import ATTRIBUTES, attribute_of
 from dcut.registry.methods import METHODS
 
@@ -80,7 +80,7 @@ def parse_fields(kind: type[Any], given: Mapping[str, Any]) -> dict[str, Any]:
     refuse_unknown(given, known, "option")
     compound: dict[str, Callable[[Any], Any]] = {"attributes": _attributes, "subset": _subset}
     compound["weights"] = _weights
-    compound |= {name: partial(_columns, name) for name in COLUMNS_OPTIONS}
+    compound |= {name: partial(_columns, name) for name in LIST_OPTIONS}
     return {
         name: compound[name](value) if name in compound else _scalar(known[name], value)
         for name, value in given.items()

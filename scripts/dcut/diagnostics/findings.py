@@ -9,10 +9,11 @@ import pandas as pd
 
 from dcut.diagnostics.geometry import Boundary
 from dcut.diagnostics.sample_checks import Roster, SampleChecks
+from dcut.inputs.names import holds_names
+from dcut.preparation.gene_sets import GeneSets
 from dcut.runtime.arrays import Floats, Ints
 
 SMALL_PVALUE = 0.01
-NAME_COLUMNS = ("gene_name", "symbol", "gene_symbol", "hgnc_symbol", "external_gene_name", "name")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +67,7 @@ class Findings:
     table: pd.DataFrame
     summary: dict[str, Any]
     diagnostics: Diagnostics
+    gene_sets: tuple[pd.DataFrame, GeneSets] | None = None  # their table, and their genes
 
     @property
     def called(self) -> int:
@@ -117,7 +119,7 @@ class Findings:
     @property
     def named(self) -> bool:
         """Whether the first of `annotation` holds the genes' names."""
-        return bool(self.annotation) and _holds_names(self.annotation[0])
+        return bool(self.annotation) and holds_names(self.annotation[0])
 
     def names(self, rows: Ints) -> list[str]:
         """What to call these rows in a plot: the gene's name if it has one, else the id."""
@@ -149,13 +151,9 @@ class Findings:
 def annotation_of(table: pd.DataFrame) -> list[str]:
     """The input's text columns; first the one with the genes' names, if there is one."""
     columns = list(table.columns[: list(table.columns).index("baseMean")])
-    return sorted(columns, key=lambda column: not _holds_names(column))
+    return sorted(columns, key=lambda column: not holds_names(column))
 
 
 def names_column(table: pd.DataFrame) -> list[str]:
     """The column with the genes' names, if the table has one."""
-    return [column for column in table.columns if _holds_names(str(column))][:1]
-
-
-def _holds_names(column: str) -> bool:
-    return column.casefold().replace(" ", "_").replace(".", "_") in NAME_COLUMNS
+    return [column for column in table.columns if holds_names(str(column))][:1]

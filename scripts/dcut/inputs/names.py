@@ -35,6 +35,12 @@ SUMMARY_ROW = re.compile(
 ALIGNMENT = re.compile(
     r"([._]?Aligned(\.sortedByCoord)?\.out|(\.markdup)?[._]sorted)?\.(bam|sam|cram)$", re.IGNORECASE
 )
+NAME_COLUMNS = ("gene_name", "symbol", "gene_symbol", "hgnc_symbol", "external_gene_name", "name")
+
+
+def holds_names(title: str) -> bool:
+    """Whether a column of this title holds the genes' names."""
+    return title.casefold().replace(" ", "_").replace(".", "_") in NAME_COLUMNS
 
 
 def named_ids(titles: list[str]) -> int | None:

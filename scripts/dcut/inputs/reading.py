@@ -18,6 +18,7 @@ from dcut.inputs.checks.transcripts import as_tested
 from dcut.inputs.decoding.delimited import table_layout
 from dcut.inputs.decoding.h5ad import AnnData, is_anndata, opened
 from dcut.inputs.grid import Grid, texts
+from dcut.inputs.parsing.annotation import annotated
 from dcut.inputs.parsing.controls import read_controls
 from dcut.inputs.parsing.sample_files import sample_tables
 from dcut.inputs.parsing.sheets import matching_column, sheet_by, sheet_grid, usual_column
@@ -109,7 +110,8 @@ def _table(
     counts: Source | None, samples: Source, sheet: Sheet, selection: Selection, options: Options
 ) -> Table:
     def read() -> Table:
-        return values.check_values(read_table(counts, sheet, selection, options), options)
+        table = values.check_values(read_table(counts, sheet, selection, options), options)
+        return annotated(table, options.annotation)
 
     wanted = selection.among(selection.welcome)
     try:

@@ -19,6 +19,7 @@ from dcut.preparation.contrast import Contrast
 from dcut.preparation.controls import on_controls
 from dcut.preparation.effects import is_linear, log2_ratio, mean_difference, observed_means
 from dcut.preparation.features import EmptySampleError, build_experiment
+from dcut.preparation.gene_sets import GeneSets
 from dcut.preparation.intensities import normalize, on_tested_scale
 from dcut.preparation.libraries import check_libraries
 from dcut.preparation.model_checks import model_notes, refuse_untestable
@@ -66,6 +67,7 @@ class Study:
     normalization: Normalization
     suspects: dict[str, list[str]]
     notes: list[str]
+    gene_sets: GeneSets | None = None
 
     @property
     def samples(self) -> list[str]:

@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from dcut.diagnostics.overlap import Overlap
 from dcut.diagnostics.whole_study import WholeStudy
+from dcut.report.gene_sets import sets_by_contrast
 from dcut.report.page import Picture, page_parts
 from dcut.report.plots import draw, sample_plots
 from dcut.report.plots.canvas import styled
@@ -22,6 +25,7 @@ def write_index(
     study: WholeStudy,
     overlap: Overlap | None = None,
     drawn: Mapping[str, Picture] | None = None,
+    sets: Mapping[str, pd.DataFrame | None] | None = None,
 ) -> None:
     """`drawn` are the pictures of a report with the same samples, which need not be drawn again."""
     makers = sample_plots(study.samples)
@@ -41,6 +45,7 @@ def write_index(
         notes=sorted(about.items(), key=lambda note: -len(note[1])),
         samples=study.samples,
         apart=study.apart,
+        sets=sets_by_contrast(sets or {}),
         overlap=overlap,
         sets_shown=SETS_SHOWN,
         tables=JOINT_TABLES,

@@ -14,6 +14,7 @@ from dcut.diagnostics.findings import SMALL_PVALUE, Findings
 from dcut.preparation.filters import MIN_COUNT
 from dcut.registry.attributes import R_ATTRIBUTES
 from dcut.report.citations import Bibliography
+from dcut.report.gene_sets import set_section
 from dcut.report.listing import ANNOTATION_COLUMNS, list_features
 from dcut.report.packing import packed
 from dcut.report.plots import contrast_plots, draw
@@ -25,7 +26,7 @@ from dcut.saving.outputs import COVARIATE_FIGURES
 LARGEST_PAGE = 9_900_000
 PROSE = 90_000  # bytes for the templates; the samples' ids are counted apart
 PAGE_ROWS = 20
-SCRIPTS = ("unpack", "pointer", "search", "export", "values", "table")
+SCRIPTS = ("unpack", "pointer", "search", "export", "values", "table", "sets")
 
 
 class Picture(NamedTuple):
@@ -61,6 +62,8 @@ def write_report(
     shared = page_parts(pictures, SCRIPTS)
     taken = PROSE + 3 * len(ascii(findings.summary)) + len(shared["hovers"])
     taken += sum(len(picture.image) for picture in pictures.values())
+    if sets := set_section(findings):
+        taken += len(sets.html.encode())
     template = templates().get_template("report.html")
     text = template.render(
         **shared,
@@ -69,6 +72,7 @@ def write_report(
         found=findings.diagnostics,
         notes=other_notes(findings.summary),
         listing=list_features(findings, places, LARGEST_PAGE - taken),
+        sets=sets,
         page_rows=PAGE_ROWS,
         annotation_columns=ANNOTATION_COLUMNS,
         covariate_figures=COVARIATE_FIGURES,

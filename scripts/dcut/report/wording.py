@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from dcut.options import FILE_OPTIONS
+from dcut.options import FILE_OPTIONS, paths_in, with_paths
 from dcut.preparation.survey import suspect_notes
 from dcut.saving.outputs import SIGNATURE
 
@@ -85,12 +85,12 @@ def other_notes(summary: dict[str, Any]) -> list[str]:
 def without_paths(summary: dict[str, Any], paths: Iterable[str] = ()) -> dict[str, Any]:
     """The summary for a page that is passed on: its files go by their names, not their places."""
     inputs = summary.get("inputs", {})
-    files = {key: summary[key] for key in FILE_OPTIONS if summary[key]}
-    names = short_names([*inputs, *files.values(), *paths])
+    files = {key: summary[key] for key in FILE_OPTIONS if summary.get(key)}
+    names = short_names([*inputs, *paths_in(*files.values()), *paths])
     known = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)")
     return {
         **summary,
-        **{key: names[path] for key, path in files.items()},
+        **{key: with_paths(path, names.__getitem__) for key, path in files.items()},
         "inputs": {names[path]: digest for path, digest in inputs.items()},
         "notes": [known.sub(lambda found: names[found[0]], note) for note in summary["notes"]],
     }

@@ -11,7 +11,7 @@ import pandas as pd
 
 from dcut.diagnostics.findings import Findings
 from dcut.saving import workbook
-from dcut.saving.outputs import CONTRAST_FILES, FIGURE_FOLDER
+from dcut.saving.outputs import CONTRAST_FILES, FIGURE_FOLDER, GENE_SETS
 from dcut.saving.ownership import replacing
 from dcut.saving.table_text import write_text
 
@@ -26,7 +26,10 @@ def writing_contrast(findings: Findings, folder: Path) -> Iterator[dict[str, "Pi
     with replacing(folder, CONTRAST_FILES) as target:
         text = json.dumps(findings.summary, indent=2, ensure_ascii=False, allow_nan=False)
         target("summary.json").write_text(text + "\n", "utf-8")
-        with writing_table(findings.table, target("results.tsv"), target("results.xlsx")):
+        if sets := findings.gene_sets:
+            write_text(sets[0], target(GENE_SETS))
+        more = {"gene sets": sets[0]} if sets else {}
+        with writing_table(findings.table, target("results.tsv"), target("results.xlsx"), more):
             from dcut.report.page import write_report  # while the workbook is being written
 
             report = target("report.html")
@@ -34,10 +37,12 @@ def writing_contrast(findings: Findings, folder: Path) -> Iterator[dict[str, "Pi
 
 
 @contextmanager
-def writing_table(table: pd.DataFrame, text: Path, book: Path) -> Iterator[None]:
-    """Write a table as text and as a workbook; the latter while the block runs."""
+def writing_table(
+    table: pd.DataFrame, text: Path, book: Path, more: dict[str, pd.DataFrame] | None = None
+) -> Iterator[None]:
+    """Write a table as text, and while the block runs as a workbook with `more` sheets."""
     write_text(table, text)
     with ThreadPoolExecutor(1) as thread:
-        written = thread.submit(workbook.write_workbook, table, book)
+        written = thread.submit(workbook.write_workbook, table, book, more)
         yield
         written.result()

@@ -34,7 +34,9 @@ DESIGN_RESULTS = tuple(
 )
 """Beside them, as far as the design has blocks and covariates."""
 
-CONTRAST_FILES = (*RESULTS, *DESIGN_RESULTS)
+GENE_SETS = "gene_sets.tsv"
+
+CONTRAST_FILES = (*RESULTS, *DESIGN_RESULTS, GENE_SETS)
 
 INDEX = "index.html"
 JOINT_TABLES = ("dcut_contrasts.tsv", "dcut_contrasts.xlsx")

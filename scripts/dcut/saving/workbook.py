@@ -27,16 +27,17 @@ HEADER_STYLE, TEXT_STYLE = 1, 2  # in the order in which `_skeleton` uses them
 UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
 
 
-def write_workbook(table: pd.DataFrame, path: Path | str) -> None:
+def write_workbook(
+    table: pd.DataFrame, path: Path | str, more: dict[str, pd.DataFrame] | None = None
+) -> None:
     """Write a table and its index to an xlsx file; rows beyond Excel's limit go to further sheets.
 
     Numeric columns become numbers and all others text cells, never formulas, dates or links.
+    `more` has further tables, by the titles of their sheets.
     """
-    ids = table.index.astype(str).rename(table.index.name or "feature")
-    table = table.set_axis(ids).reset_index(allow_duplicates=True)
-    starts = range(0, max(len(table), 1), ROWS_PER_SHEET)
-    parts = [table.iloc[start : start + ROWS_PER_SHEET] for start in starts]
-    sheets = {f"xl/worksheets/sheet{number}.xml": part for number, part in enumerate(parts, 1)}
+    tables = {"results": table, **(more or {})}
+    parts = dict(part for title, each in tables.items() for part in _parts(title, each))
+    sheets = {f"xl/worksheets/sheet{n}.xml": part for n, part in enumerate(parts.values(), 1)}
     with (
         zipfile.ZipFile(_skeleton(parts)) as skeleton,
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book,
@@ -52,14 +53,22 @@ def write_workbook(table: pd.DataFrame, path: Path | str) -> None:
                     shutil.copyfileobj(xml, member)
 
 
-def _skeleton(parts: list[pd.DataFrame]) -> io.BytesIO:
+def _parts(title: str, table: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """A table's sheets and their titles."""
+    ids = table.index.astype(str).rename(table.index.name or "feature")
+    table = table.set_axis(ids).reset_index(allow_duplicates=True)
+    for number, start in enumerate(range(0, max(len(table), 1), ROWS_PER_SHEET), start=1):
+        yield f"{title} {number}" if start else title, table.iloc[start : start + ROWS_PER_SHEET]
+
+
+def _skeleton(parts: dict[str, pd.DataFrame]) -> io.BytesIO:
     """Empty sheets of the right size, with their widths, filters and styles."""
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         bold = book.add_format({"bold": True})
         text = book.add_format({"num_format": "@"})  # keeps a cell text when someone edits it
-        for number, part in enumerate(parts, start=1):
-            sheet = book.add_worksheet("results" if number == 1 else f"results {number}")
+        for name, part in parts.items():
+            sheet = book.add_worksheet(name)
             for column, (title, cells) in enumerate(part.items()):
                 shown = [title] if is_numeric(cells) else [title, *cells.iloc[:100]]
                 width = max(10, *(len(str(cell)) for cell in shown)) + 3

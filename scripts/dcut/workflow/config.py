@@ -7,7 +7,7 @@ from typing import Any
 
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
-from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options, option
+from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options, option, with_paths
 from dcut.validation import is_custom, parse_fields, parse_options, refuse_unknown
 from dcut.workflow import ROOT
 from dcut.workflow.config_text import read_config_file
@@ -145,7 +145,7 @@ def _contrast(
     options = replace(options, attributes=attributes, cores=cores)
     for key in FILE_OPTIONS:
         if path := getattr(options, key):
-            files: dict[str, Any] = {key: _input_path(path, module)}
+            files: dict[str, Any] = {key: with_paths(path, lambda x: _input_path(x, module))}
             options = replace(options, **files)
     if name is None:
         name = default_name(options, str(settings.samples), settings.counts, expanded(settings.out))

@@ -19,9 +19,9 @@ from typing import Any
 
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
-from dcut.options import FILE_OPTIONS, Options, available_cores
+from dcut.options import FILE_OPTIONS, Options, available_cores, paths_in
 from dcut.registry.attributes import R_ATTRIBUTES
-from dcut.saving.outputs import INDEX, JOINT_TABLES, RESULTS, WORK
+from dcut.saving.outputs import GENE_SETS, INDEX, JOINT_TABLES, RESULTS, WORK
 from dcut.saving.ownership import is_own, read_checksums
 from dcut.validation import is_custom
 from dcut.workflow import PACKAGE, ROOT
@@ -71,7 +71,7 @@ class Plan:
     def _files_of(self, contrast: str) -> list[str]:
         """Every file of the user's that the contrast reads."""
         files = [*self._tables, str(self.settings.samples)]
-        files += filter(None, (getattr(self.contrasts[contrast], key) for key in FILE_OPTIONS))
+        files += paths_in(*(getattr(self.contrasts[contrast], key) for key in FILE_OPTIONS))
         for spec in filter(is_custom, self.contrasts[contrast].attributes or ()):
             from dcut.attributes.custom import file_of
 
@@ -202,7 +202,8 @@ class Plan:
                 if not is_whole(path):
                     path.unlink(missing_ok=True)
             receipt = Path(self.receipt(name))
-            intact = (is_own(self.out / name, file) for file in ("results.tsv", "summary.json"))
+            sets = [GENE_SETS] if self.contrasts[name].gene_sets else []
+            intact = (is_own(self.out / name, x) for x in ("results.tsv", "summary.json", *sets))
             if receipt.exists() and (read_checksums(receipt) is None or not all(intact)):
                 receipt.unlink(missing_ok=True)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from dcut.options import COLUMNS_OPTIONS, Options
+from dcut.options import LIST_OPTIONS, Options
 from dcut.registry.attributes import ATTRIBUTES
 from dcut.validation import alternatives
 from dcut.workflow.config import TEXT_OPTIONS, BenchmarkSettings, Settings
@@ -45,7 +45,7 @@ def _property(field: Field[Any]) -> dict[str, Any]:
     if field.name == "attributes":
         name = {"type": "string", "anyOf": [{"enum": list(ATTRIBUTES)}, {"pattern": r"\.py:\w+$"}]}
         return {**described, "type": ["array", "string", "null"], "minItems": 1, "items": name}
-    if field.name in COLUMNS_OPTIONS:
+    if field.name in LIST_OPTIONS:
         title = ["string", "number", "boolean"]
         return {**described, "type": [*title, "array", "null"], "items": {"type": title}}
     if field.name == "subset":

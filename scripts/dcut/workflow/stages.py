@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Mapping
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +33,9 @@ def discover_features(
 
 
 def save_findings(target: Path | str, findings: Findings) -> None:
-    """In parts, since the index reads only two."""
-    save(target, table=findings.table, summary=findings.summary, diagnostics=findings.diagnostics)
+    """In parts, since the index does not read the last."""
+    parts = ("table", "summary", "gene_sets", "diagnostics")
+    save(target, **{name: getattr(findings, name) for name in parts})
 
 
 def write_results(calls: str, prepared: str, output: Any, provenance: dict[str, Any]) -> None:
@@ -41,7 +43,7 @@ def write_results(calls: str, prepared: str, output: Any, provenance: dict[str, 
     from dcut.report.wording import headline
     from dcut.report.writing import writing_contrast
 
-    table, summary, found = load(calls, "table", "summary", "diagnostics")
+    table, summary, found, sets = load(calls, "table", "summary", "diagnostics", "gene_sets")
     versions = {**summary["versions"], **provenance["versions"]}
     summary = {**summary, **provenance, "versions": versions}
     folder = Path(output["table"]).parent
@@ -50,13 +52,14 @@ def write_results(calls: str, prepared: str, output: Any, provenance: dict[str, 
         index = output.get("page") and stack.enter_context(replacing(folder.parent, STUDY_FILES))(
             INDEX
         )
-        with writing_contrast(Findings(table, summary, found), folder) as pictures:
+        with writing_contrast(Findings(table, summary, found, sets), folder) as pictures:
             receipt.write_text(json.dumps(provenance["inputs"]), "utf-8")
             if index:
                 from dcut.diagnostics.whole_study import WholeStudy, whole_study
                 from dcut.report.index import write_index
 
                 summaries = {folder.name: summary}
+                write_index = partial(write_index, sets={folder.name: sets and sets[0]})
                 if found.roster.names == found.samples.roster.names:
                     write_index(index, summaries, WholeStudy(found.samples, []), drawn=pictures)
                 else:
@@ -77,8 +80,10 @@ def write_study(
     from dcut.report.writing import writing_table
 
     summaries, tables, annotation = {}, {}, None
+    sets = {}
     for name, file in zip(inputs, calls, strict=True):
-        table, summary = load(file, "table", "summary")
+        table, summary, gene_sets = load(file, "table", "summary", "gene_sets")
+        sets[name] = gene_sets and gene_sets[0]
         summaries[name], tables[name] = {**summary, "inputs": inputs[name]}, table[JOINED]
         annotation = table[annotation_of(table)] if annotation is None else annotation
     assert annotation is not None
@@ -90,7 +95,7 @@ def write_study(
         from dcut.report.index import write_index
 
         study = whole_study(summaries, lambda name: load(studies[name], "study")[0])
-        write_index(target(INDEX), summaries, study, overlap(joint, list(inputs)))
+        write_index(target(INDEX), summaries, study, overlap(joint, list(inputs)), sets=sets)
     _close_index(output)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from dcut.errors import InputError
 from dcut.inputs.names import listing
 from dcut.inputs.parsing.gene_map import TRANSCRIPT_ID, genes_of
+from dcut.inputs.parsing.symbols import SYMBOL
 from dcut.inputs.table import Table
 from dcut.options import Options
 from dcut.runtime.arrays import Floats, Ints
@@ -66,7 +67,7 @@ def as_tested(table: Table, abundance: Abundance | None, options: Options) -> Ta
 
 
 def _by_gene(table: Table, abundance: Abundance | None, tx2gene: str) -> Table:
-    genes, origin, notes = genes_of(table, tx2gene)
+    genes, symbols, origin, notes = genes_of(table, tx2gene)
     known = genes != ""
     lost, reads = table.values[~known].sum(), table.values.sum()
     if lost > MOST_LOST * reads:
@@ -85,12 +86,14 @@ def _by_gene(table: Table, abundance: Abundance | None, tx2gene: str) -> Table:
         "no gene there and are left out"
     )
     notes.append(f"{summed}{'' if known.all() else left_out}.")
+    first = np.unique(numbers, return_index=True)[1]
+    symbols = symbols[known][first]
     return replace(
         table,
         ids=ids,
         values=counts,
-        rows=table.rows[known][np.unique(numbers, return_index=True)[1]],
-        annotation=[],
+        rows=table.rows[known][first],
+        annotation=[(SYMBOL, symbols)] if ((symbols != "") & (symbols != ids)).any() else [],
     ).noting(*notes)
 
 

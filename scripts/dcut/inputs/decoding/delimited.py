@@ -68,12 +68,12 @@ def is_comment(line: str) -> bool:
 
 def table_layout(path: Path | str, samples: Sequence[str]) -> Layout:
     """A table's header is the line that names the most samples."""
-    return _best_layout(path, lambda cells: len(match_samples(samples, cells)))
+    return best_layout(path, lambda cells: len(match_samples(samples, cells)))
 
 
 def sheet_layout(path: Path | str, title: str) -> Layout:
     """A sheet's header is the line with this title, and if possible with one for the ids."""
-    return _best_layout(
+    return best_layout(
         path, lambda cells: 2 * bool(columns_named(title, cells)) + (named_ids(cells) is not None)
     )
 
@@ -88,7 +88,7 @@ def headless_layout(document: Document) -> Layout | None:
     return None
 
 
-def _best_layout(path: Path | str, marks: Marks) -> Layout:
+def best_layout(path: Path | str, marks: Marks) -> Layout:
     """The header is the line with the most marks, under any separator and in any worksheet.
 
     If no line has one, the likeliest header is returned for the caller's message.

@@ -11,8 +11,8 @@ from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.decoding.delimited import headless_layout, is_comment, split
 from dcut.inputs.decoding.files import Document, documents
+from dcut.inputs.matching import VERSION
 from dcut.inputs.names import are_row_numbers, listing
-from dcut.inputs.parsing.gene_map import VERSION
 from dcut.inputs.table import Table
 from dcut.runtime.arrays import Bools
 

@@ -1,7 +1,6 @@
 """`tx2gene`: the gene of each transcript, from a table, a GTF or a GFF3."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
@@ -11,13 +10,20 @@ import pandas as pd
 from dcut.errors import InputError
 from dcut.inputs import limits
 from dcut.inputs.decoding.delimited import Layout, headless_layout, read_grid
-from dcut.inputs.decoding.files import Document, documents
+from dcut.inputs.decoding.files import documents
 from dcut.inputs.decoding.gff import is_gff, read_attributes
+from dcut.inputs.matching import VERSION, looked_up
 from dcut.inputs.names import listing
 from dcut.inputs.numerals import looks_numeric
+from dcut.inputs.parsing.symbols import (
+    GAPS,
+    SYMBOL_KEYS,
+    can_be_symbols,
+    record_symbols,
+    symbol_column,
+)
 from dcut.inputs.table import Table, Texts
 
-VERSION = re.compile(r"\.\d+$")
 TRANSCRIPT_ID = re.compile(r"ENS[A-Z]*T\d{11}|[NX][MR]_\d+")
 TRANSCRIPT_NAME = re.compile(r".+-[02]\d\d$")  # Ensembl's TP53-201
 GENE_ID = re.compile(r"ENS[A-Z]*G\d{11}|FBgn\d{7}|WBGene\d{8}")
@@ -39,62 +45,56 @@ ROWS_SEEN = 100
 MOST_TRANSCRIPTS = 20  # to a gene, on average; versions, biotypes and chromosomes have far more
 REPEATED = 0.1  # a column groups the transcripts if this share of its cells repeat another
 
-Pairs = Iterable[tuple[str, str]]
+Entries = Iterable[tuple[str, str, str]]
+"""A transcript, its gene, and the gene's symbol."""
 
 
-def genes_of(table: Table, path: str) -> tuple[Texts, str, list[str]]:
-    """Each transcript's gene, or '' if it has none; where in the file the genes are; and notes.
-
-    An id is looked up whole; else up to a bar, as in GENCODE; else without its version, unless that
-    suffix is all that tells two transcripts apart, as in the worm's Y74C9A.2 and Y74C9A.3.
-    """
+def genes_of(table: Table, path: str) -> tuple[Texts, Texts, str, list[str]]:
+    """Each transcript's gene and that gene's symbol, or ''; where the genes are; and notes."""
     names = [name.partition("|")[0] for name in table.ids]
     stems = [VERSION.sub("", name) for name in names]
     for document in documents(path):
         if is_gff(document):
-            pairs: Pairs = _annotated_pairs(document)
+            records = read_attributes(document, ["transcript_id", "gene_id", *SYMBOL_KEYS])
+            entries: Entries = _annotated_entries(records)
             origin = f"the records of {path}"
             break
         if layout := headless_layout(document):
-            pairs, origin = _tabled_pairs(layout, {*table.ids, *names, *stems}, table)
+            entries, origin = _tabled_entries(layout, {*table.ids, *names, *stems}, table)
             break
     else:
         raise InputError(f"{path} needs two columns, with a transcript and its gene in each row.")
 
     genes: dict[str, str] = {}
-    for transcript, gene in pairs:
+    symbols: dict[str, str] = {}
+    for transcript, gene, symbol in entries:
+        if symbol not in GAPS:
+            symbols.setdefault(gene, symbol)
         if transcript and gene not in NO_GENE and genes.setdefault(transcript, gene) != gene:
             raise InputError(
                 f"{path} gives the transcript {transcript!r} two genes, {genes[transcript]!r} and "
                 f"{gene!r}; keep one, or leave out tx2gene if the features are genes already."
             )
-    by_stem: dict[str, str] = {}
-    for transcript, gene in genes.items():
-        stem = VERSION.sub("", transcript)
-        by_stem[stem] = gene if by_stem.get(stem, gene) == gene else ""
-    sharing = Counter(stems)
-    found = [
-        genes.get(whole) or genes.get(name) or (by_stem.get(stem, "") if sharing[stem] == 1 else "")
-        for whole, name, stem in zip(table.ids, names, stems, strict=True)
-    ]
+    found = looked_up(table.ids, genes)
     if not any(found):
         raise _no_match(path, table)
-    return np.array(found, dtype=object), origin, document.notes
+    named = np.array([symbols.get(gene, "") for gene in found], dtype=object)
+    return np.array(found, dtype=object), named, origin, document.notes
 
 
-def _annotated_pairs(document: Document) -> Iterator[tuple[str, str]]:
+def _annotated_entries(records: pd.DataFrame) -> Iterator[tuple[str, str, str]]:
     """A GTF names each record's gene. In a GFF3, a record belongs to the gene of its parent."""
-    records = read_attributes(document, ["transcript_id", "gene_id", "gene", "ID", "Parent"])
-    rows = records.to_numpy().tolist()
+    rows = records[["transcript_id", "gene_id", "gene", "ID", "Parent"]].to_numpy().tolist()
     named = {own: gene_id or gene for _, gene_id, gene, own, _ in rows}
-    for transcript, gene_id, gene, own, parent in rows:
+    for row, symbol in zip(rows, record_symbols(records), strict=True):
+        transcript, gene_id, gene, own, parent = row
         found = gene_id or gene or (parent and (named.get(parent) or parent))
-        yield transcript, found
+        yield transcript, found, symbol
         if parent:
-            yield own, found
+            yield own, found, symbol
 
 
-def _tabled_pairs(layout: Layout, spellings: set[str], table: Table) -> tuple[Pairs, str]:
+def _tabled_entries(layout: Layout, spellings: set[str], table: Table) -> tuple[Entries, str]:
     """The file needs no header: its transcripts are where the table's are."""
     name, width = layout.document.name, len(layout.titles)
     grid = read_grid(layout, min(limits.MAX_FEATURES, limits.MAX_VALUES // width))
@@ -124,7 +124,18 @@ def _tabled_pairs(layout: Layout, spellings: set[str], table: Table) -> tuple[Pa
         )
     title = next((x for x in titles[chosen] if any(t.fullmatch(x) for t in GENE_TITLES)), None)
     shown = repr(title) if title else f"{chosen + 1} ({listing(columns[chosen][top:][:1])}, …)"
-    return zip(columns[first], columns[chosen], strict=True), f"column {shown} of {name}"
+    each_gene = ~pd.Index(columns[chosen][top:]).duplicated()
+    named = _symbols(titles, {i: columns[i][top:][each_gene] for i in others if i != chosen})
+    symbols = [""] * len(grid.cells) if named is None else columns[named]
+    return zip(columns[first], columns[chosen], symbols, strict=True), f"column {shown} of {name}"
+
+
+def _symbols(titles: dict[int, list[str]], cells: dict[int, Texts]) -> int | None:
+    """The column titled as symbols, or the third of three without titles."""
+    if len(cells) == 1 and not titles[last := min(cells)]:
+        names = any(map(TRANSCRIPT_NAME.match, cells[last][:ROWS_SEEN]))
+        return last if can_be_symbols(cells[last]) and not names else None
+    return symbol_column(titles, cells)
 
 
 def _gene_column(titles: dict[int, list[str]], cells: dict[int, Texts]) -> int | None:

@@ -1,0 +1,1 @@
+"""Gene sets that hold more calls than chance would put there."""
