@@ -1,7 +1,9 @@
 """GMT files: in each line a set's name, a description, and its genes."""
 
 import re
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -30,38 +32,38 @@ class Gmt(NamedTuple):
 
 def read_gmt(path: str) -> Gmt:
     """The sets of a file, or of every sheet of a workbook."""
-    rows: list[list[str]] = []
-    notes: list[str] = []
+    names, descriptions, sizes, notes = [], [], [], []
+    entries: list[int] = []
+    numbers = defaultdict[str, int](count().__next__)  # so that each spelling is held once
     for document in documents(path):
-        rows += _rows(document)
+        for name, description, genes in _rows(document):
+            names.append(name)
+            descriptions.append(description)
+            sizes.append(len(genes))
+            entries += map(numbers.__getitem__, genes)
+            limits.check_size(document.name, len(names), 0)
+            limits.check_size(document.name, 1, len(entries))
         notes += document.notes
-    if not rows:
+    if not names:
         raise InputError(f"{path} holds no gene set: {FORMAT}.")
-    codes, cells = pd.factorize(np.array(list(chain(*(row[2:] for row in rows))), object))
-    numbers, genes = pd.factorize(np.array([_gene(cell) for cell in cells], object))
-    sets = np.repeat(np.arange(len(rows)), [len(row) - 2 for row in rows])
-    names, descriptions = ([row[i] for row in rows] for i in (0, 1))
-    filled = (members := numbers[codes]) >= 0
-    return Gmt(names, descriptions, list(genes), sets[filled], members[filled], notes)
+    cleaned = np.array([WEIGHT.sub("", cell.strip()) or None for cell in numbers], object)
+    places, distinct = pd.factorize(cleaned)
+    members = places[np.fromiter(entries, np.int64, len(entries))]
+    sets, filled = np.repeat(np.arange(len(names)), sizes), members >= 0
+    return Gmt(names, descriptions, list(distinct), sets[filled], members[filled], notes)
 
 
-def _gene(cell: str) -> str | None:
-    return WEIGHT.sub("", cell.strip()) or None
-
-
-def _rows(document: Document) -> list[list[str]]:
-    """The lines that list any genes, without the empty cells that a spreadsheet adds."""
+def _rows(document: Document) -> Iterator[tuple[str, str, list[str]]]:
+    """The name, the description and the further cells of each line that lists any gene."""
     head = [line for _, line in document.head if not is_comment(line)]
     usual = (x for x in document.separators if 2 * sum(x in line for line in head) >= len(head))
     if (separator := next(usual, " ")) == " ":  # names and descriptions hold spaces
-        return []
-    rows, entries = [], 0
+        return
     with document.open() as lines:
         for number, line in enumerate(lines, start=1):
             cells = split(line, separator) if '"' in line else line.rstrip().split(separator)
-            if (genes := list(filter(None, cells[2:]))) and not is_comment(line):
-                if not cells[0].strip():
-                    raise InputError(f"{document.name}, {document.unit} {number} lacks a name.")
-                rows.append([cells[0].strip(), cells[1].strip(), *genes])
-                limits.check_size(document.name, 1, entries := entries + len(genes))
-    return rows
+            if any(genes := cells[2:]) and not is_comment(line):
+                if not (name := cells[0].strip()):
+                    place = f"{document.name}, {document.unit} {number}"
+                    raise InputError(f"{place} lacks a name: {FORMAT}.")
+                yield name, cells[1].strip(), genes
