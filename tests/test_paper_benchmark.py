@@ -207,6 +207,9 @@ def test_smoke_preset_makes_everything_from_the_published_files(data, tmp_path):
     assert {"plain", "adjusted", "unlearned", "voom_storey", "deseq2"} < set(real.index)
     assert (real.loc["calibrated", "gain"] > 1).all()
 
+    sets = pd.read_table(folder / "gene_sets/splits.tsv").query("signal == 'planted'")
+    assert {"dcut", "camera", "hypergeometric"} < set(sets["method"]) and sets["planted"].min() > 5
+
     snakemake(tmp_path, "benchmark", "--report=report.zip", *config)
     with zipfile.ZipFile(tmp_path / "report.zip") as report:
         shown = [Path(name).name for name in report.namelist()]

@@ -90,5 +90,5 @@ def conclude(
     table, summary = tabulate(study, labellings, tables, fits, discovery, options, notes, versions)
     kept = table.copy(deep=False)  # the user may sort theirs in place
     later = partial(diagnose, kept, summary, study, tables, fits, discovery, options)
-    sets = study.gene_sets and (set_table(study.gene_sets, table, options.fdr), study.gene_sets)
+    sets = (set_table(given, table, options.fdr), given) if (given := study.gene_sets) else None
     return Result(table, summary, later, study.log_ratio, _sets=sets)

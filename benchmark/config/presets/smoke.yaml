@@ -35,6 +35,14 @@ designs:
   scenarios: [shared200]
   runs: 1
   effect_runs: 1
+gene_sets:
+  gmt: benchmark/config/smoke.gmt
+  cohorts: [yeast48]
+  sizes: [3]
+  runs: {none: 1, random: 1, planted: 1}
+  camera_runs: 1
+  whole: {yeast48: WT}
+  many: 0
 tags:
   size: 0.01
   settings: [simulated-4v4-both]

@@ -18,11 +18,12 @@ from dcut_benchmark import HOME
 from dcut_benchmark.bei2016.plan import DEFAULTS, PaperPlan
 from dcut_benchmark.designs import plan as designs_plan
 from dcut_benchmark.fdr import plan as fdr_plan
+from dcut_benchmark.gene_sets import plan as sets_plan
 from dcut_benchmark.published.sources import DATASETS, GEO, GITHUB, address
 from dcut_benchmark.rivals import RIVALS
 
 PRESETS = HOME / "config/presets"
-KEYS = ("data", "github", "bei2016", "thinning", "designs", "tags")
+KEYS = ("data", "github", "bei2016", "thinning", "designs", "gene_sets", "tags")
 TAGS: dict[str, Any] = {
     "source": "simulated",
     "url": f"{GEO}/GSE10nnn/GSE10782/soft/GSE10782_family.soft.gz",
@@ -56,6 +57,7 @@ class BenchmarkPlan:
         self.paper = PaperPlan(self._section("bei2016", DEFAULTS))
         self.thinning = self._section("thinning", fdr_plan.DEFAULTS)
         self.designs = self._section("designs", designs_plan.DEFAULTS)
+        self.gene_sets = self._section("gene_sets", sets_plan.DEFAULTS)
         self.tags = self._section("tags", TAGS)
         if (kept := self.thinning["kept_peers"]) and not Path(kept).exists():
             self.thinning["kept_peers"] = str(HOME.parent / kept)

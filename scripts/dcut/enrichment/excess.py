@@ -42,7 +42,7 @@ class Excess(NamedTuple):
 def counted_calls(calls: Bools, order: Ints) -> Bools:
     """Kinds × genes, without the calls beyond the first `MOST_CALLS` in this order of the genes."""
     counted = calls.copy()
-    counted[:, order[calls.any(axis=0)[order]][MOST_CALLS:]] = False
+    counted[:, order[calls[:, order].any(axis=0)][MOST_CALLS:]] = False
     return counted
 
 

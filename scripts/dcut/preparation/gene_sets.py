@@ -30,7 +30,7 @@ class GeneSets:
     starts: Ints
     members: Ints
 
-    def rows(self, position: int) -> Ints:
+    def rows(self, position: int | np.integer) -> Ints:
         """Those of one set."""
         return self.members[self.starts[position] : self.starts[position + 1]]
 
@@ -44,7 +44,8 @@ def load_gene_sets(
     that move together are one piece of evidence.
     """
     highest_first = tested[np.argsort(-features["baseMean"].to_numpy()[tested], kind="stable")]
-    names, descriptions, sources, keys, notes = [], [], [], [], []
+    names: list[str] = []
+    descriptions, sources, keys, notes = [], [], [], []
     for path in dict.fromkeys(paths):
         gmt = read_gmt(path)
         genes, note = _genes_of_features(path, gmt, features)

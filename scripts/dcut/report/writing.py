@@ -29,7 +29,9 @@ def writing_contrast(findings: Findings, folder: Path) -> Iterator[dict[str, "Pi
         if sets := findings.gene_sets:
             write_text(sets[0], target(GENE_SETS))
         more = {"gene sets": sets[0]} if sets else {}
-        with writing_table(findings.table, target("results.tsv"), target("results.xlsx"), more):
+        with writing_table(
+            findings.table, target("results.tsv"), target("results.xlsx"), more=more
+        ):
             from dcut.report.page import write_report  # while the workbook is being written
 
             report = target("report.html")
@@ -38,7 +40,7 @@ def writing_contrast(findings: Findings, folder: Path) -> Iterator[dict[str, "Pi
 
 @contextmanager
 def writing_table(
-    table: pd.DataFrame, text: Path, book: Path, more: dict[str, pd.DataFrame] | None = None
+    table: pd.DataFrame, text: Path, book: Path, *, more: dict[str, pd.DataFrame] | None = None
 ) -> Iterator[None]:
     """Write a table as text, and while the block runs as a workbook with `more` sheets."""
     write_text(table, text)

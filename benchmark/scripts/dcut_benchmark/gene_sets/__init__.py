@@ -1,0 +1,1 @@
+"""The test of gene sets beside camera and the tests that take genes as independent."""
