@@ -1,4 +1,4 @@
-# Needs human cohorts and a GMT file. Makes the figures of docs/gene_sets.md.
+# Needs human cohorts and a GMT file. Makes the tables on gene sets in docs/benchmark.md.
 
 from dcut_benchmark.gene_sets.plan import files_of
 
