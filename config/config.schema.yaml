@@ -4,7 +4,8 @@ type: object
 additionalProperties: false
 properties:
   counts:
-    description: Table of features by samples; leave out if the sheet names a file per sample.
+    description: Table of features by samples, .h5ad, or folder with a matrix.mtx; leave out if the sheet
+      names a file per sample.
     default: null
     type:
     - string
@@ -31,6 +32,14 @@ properties:
     - boolean
     - 'null'
     maxLength: 60
+  split_by:
+    description: 'Column, such as the cell type: every contrast is analysed in each of its levels.'
+    default: null
+    type:
+    - string
+    - number
+    - boolean
+    - 'null'
   chunk_size:
     description: Most labellings in one job; by default chosen by engine and cores.
     default: null
@@ -59,7 +68,7 @@ properties:
     - boolean
     - 'null'
   reference:
-    description: Level of `condition` to compare against; required without `weights` or a slope.
+    description: Level of `condition` to compare against; required for a difference without `weights`.
     default: null
     type:
     - string
@@ -88,10 +97,12 @@ properties:
       - string
     pattern: '='
   test:
-    description: '`slope` takes `condition` as a number, such as a dose or an age.'
+    description: '`any`: do the levels of `condition` differ at all? `slope`: it is a number, as a dose
+      is.'
     default: difference
     enum:
     - difference
+    - any
     - slope
     - null
   block:
@@ -181,6 +192,13 @@ properties:
     - number
     - boolean
     - 'null'
+  min_cells:
+    description: Sums of fewer rows are left out; by default 10 for cells, 1 for lanes.
+    default: null
+    type:
+    - integer
+    - 'null'
+    minimum: 1
   layer:
     description: 'AnnData: the layer to read, or X or raw.X; by default the one with the counts.'
     default: null
@@ -424,6 +442,8 @@ properties:
           $ref: '#/properties/subset'
         sum_by:
           $ref: '#/properties/sum_by'
+        min_cells:
+          $ref: '#/properties/min_cells'
         layer:
           $ref: '#/properties/layer'
         data_type:

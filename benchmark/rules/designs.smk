@@ -12,7 +12,7 @@ rule score_design_runs:
     log:
         f"{DESIGNS}/logs/{{study}}.{{scenario}}.log",
     conda:
-        lambda w: PEERS_ENV if w.scenario == "effects" else PYTHON_ENV
+        lambda w: PEERS_ENV if w.scenario.startswith(("effects", "subject")) else PYTHON_ENV
     resources:
         mem_mb=2000,
         runtime=60,
@@ -34,8 +34,8 @@ rule benchmark_designs:
             rules.score_design_runs.output, study=DESIGNS_CONFIG["studies"], scenario="effects"
         ),
     output:
-        calls=report(f"{DESIGNS}/calls.tsv", category="True FDR", labels={"table": "designs"}),
-        effects=report(f"{DESIGNS}/effects.tsv", category="True FDR", labels={"table": "effects"}),
+        calls=report(f"{DESIGNS}/calls.tsv", category="True FDR", labels={"item": "designs"}),
+        effects=report(f"{DESIGNS}/effects.tsv", category="True FDR", labels={"item": "effects"}),
     log:
         f"{DESIGNS}/logs/compare.log",
     conda:

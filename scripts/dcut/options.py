@@ -18,6 +18,9 @@ COLUMNS_OPTIONS = ("block", "covariates")
 LIST_OPTIONS = (*COLUMNS_OPTIONS, "gene_sets")
 """Options that take one text or several."""
 
+JOINT_ATTRIBUTES = ("sphered",)
+"""Those that can test several columns at once."""
+
 Normalization = Literal["auto", "standard", "total", "none"]
 
 
@@ -32,14 +35,16 @@ class Options:
 
     condition: str = option("condition", "Column of the sample sheet that holds the groups.")
     reference: str | None = option(
-        None, "Level of `condition` to compare against; required without `weights` or a slope."
+        None,
+        "Level of `condition` to compare against; required for a difference without `weights`.",
     )
     treatment: str | None = option(None, "Level to compare; by default the only other one.")
     weights: dict[str, float] | None = option(  # noqa: RUF009 (the default is None)
         None, "A number for each level, summing to 0, in place of `reference` and `treatment`."
     )
-    test: Literal["difference", "slope"] = option(
-        "difference", "`slope` takes `condition` as a number, such as a dose or an age."
+    test: Literal["difference", "any", "slope"] = option(
+        "difference",
+        "`any`: do the levels of `condition` differ at all? `slope`: it is a number, as a dose is.",
     )
     block: str | list[str] | None = option(  # noqa: RUF009 (the default is None)
         None, "Columns of pairs or batches; labels are permuted within the one with most levels."
@@ -66,6 +71,9 @@ class Options:
     )
     sum_by: str | None = option(
         None, "Column whose equal values are summed into one sample: lanes, or a donor's cells."
+    )
+    min_cells: int | None = option(
+        None, "Sums of fewer rows are left out; by default 10 for cells, 1 for lanes.", minimum=1
     )
     layer: str | None = option(
         None, "AnnData: the layer to read, or X or raw.X; by default the one with the counts."
@@ -180,7 +188,8 @@ class Options:
             filter=self.filter or (method.filter if counts else "expressed"),
             normalization=scaling if self.normalization in (None, "auto") else self.normalization,
             other_groups=self.other_groups or ("share" if method.any_design else "ignore"),
-            attributes=self.attributes or method.attributes[self.data_type],
+            attributes=self.attributes
+            or (JOINT_ATTRIBUTES if self.test == "any" else method.attributes[self.data_type]),
             engine=self.engine or "native",
             permutations=self.permutations or method.permutations,
             cores=self.cores or available_cores(),
@@ -188,7 +197,9 @@ class Options:
 
 
 def sides(options: Options) -> tuple[str, str] | None:
-    """What stands for the treatment and the reference under `weights` or a slope."""
+    """What stands for the treatment and the reference under `weights`, `any` or a slope."""
+    if options.test == "any":
+        return f"any other {options.condition}", options.reference or ""
     if options.test == "slope":
         return f"high {options.condition}", f"low {options.condition}"
     if not (weights := options.weights):

@@ -7,7 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from dcut.attributes.covariance import feature_correlation
-from dcut.attributes.plain import PlainTest, centre, plain_test, shifted, with_own_spreads
+from dcut.attributes.plain import (
+    PlainTest,
+    centre,
+    centred_jointly,
+    plain_test,
+    shifted,
+    with_own_spreads,
+)
 from dcut.attributes.sphered import Sphered
 from dcut.attributes.table import AttributeTable, FactorFit
 from dcut.attributes.tool_fit import ToolFits
@@ -50,7 +57,7 @@ class _Basis(NamedTuple):
     """
 
     test: PlainTest
-    centring: float
+    centring: float | list[float]
     drift: float
     widths: Floats
     inflation: float
@@ -84,20 +91,22 @@ def discover(
     ).fit()
     basis, threshold = _basis(experiment, fits, factor_fit, options), options.lfc_threshold
     lacking, limits = _lacking(labellings, tables), _limits(factor_fit, basis, threshold)
-    sums = None if lacking else combine(tables, basis.widths, options.cores or 1)
-
-    candidates = {"plain": _plain_candidate(basis, threshold)}
-    if sums:
+    candidates, sums = {"plain": _plain_candidate(basis, threshold)}, None
+    # Learned weights would flatter the adjusted list, and make the choice vary with the seed.
+    used = {SELF_SCALED: tables[SELF_SCALED]} if SELF_SCALED in tables else tables
+    if not lacking:
+        sums = combine(used, basis.widths, options.cores or 1)
         candidates["adjusted"] = adjusted_candidate(sums, *limits)
     rates = {name: false_discovery_rates(each, basis.charged) for name, each in candidates.items()}
-    yardstick = rates.get("adjusted", np.empty(0))
-    if sums and SELF_SCALED in tables:  # learned weights flatter the list, and vary with the seed
-        yardstick = _rates_by(SELF_SCALED, tables, basis, limits)
-    choice = choose(rates, yardstick, basis.lead)
+    choice = choose(rates, basis.lead)
+    if choice.chosen == "adjusted" and len(used) < len(tables):
+        used, sums = tables, combine(tables, basis.widths, options.cores or 1)
+        candidates["adjusted"] = adjusted_candidate(sums, *limits)
+        rates["adjusted"] = false_discovery_rates(candidates["adjusted"], basis.charged)
     (score, pvalue, _), padj = candidates[choice.chosen], rates[choice.chosen]
     calls, rule, adjusted = calls_at(options.fdr, padj, score), None, None
     if sums:
-        weights = dict(zip(tables, sums.weights.tolist(), strict=True))
+        weights = dict.fromkeys(tables, 0.0) | dict(zip(used, sums.weights.tolist(), strict=True))
         adjusted = {"pi0": candidates["adjusted"].unchanged, "weights": weights}
         if choice.chosen == "adjusted":
             rule = two_sided(sums.weights, sums.scores[0][calls[sums.defined] != 0], sums.factors)
@@ -116,7 +125,6 @@ def discover(
             "chosen": choice.chosen,
             "reason": caveats.reason(choice, basis.lead, basis.inflation, lacking),
             "calls": choice.calls,
-            "yardstick": choice.yardstick,
             "compared_at": choice.level,
             "required_lead": basis.lead,
             "inflation": basis.inflation,
@@ -124,7 +132,7 @@ def discover(
             "charge": basis.charged,
             "plain": {
                 "pi0": candidates["plain"].unchanged,
-                "df": basis.test.df,
+                "df": fits.pooled.total_df if experiment.design.joint else basis.test.df,
                 "borrowed": fits.compared is not None,
                 "welch": bool((basis.widths != 1).any()),
             },
@@ -141,26 +149,27 @@ def discover(
 def _each_attribute(
     tables: dict[str, AttributeTable], basis: _Basis, limits: tuple[Floats, Floats]
 ) -> dict[str, Floats]:
-    return {name: _rates_by(name, tables, basis, limits) for name in tables}
-
-
-def _rates_by(
-    name: str, tables: dict[str, AttributeTable], basis: _Basis, limits: tuple[Floats, Floats]
-) -> Floats:
-    sums = combine({name: tables[name]}, basis.widths, cores=1)
-    return false_discovery_rates(adjusted_candidate(sums, *limits), basis.charged)
+    sums = {name: combine({name: table}, basis.widths, cores=1) for name, table in tables.items()}
+    found = {name: adjusted_candidate(each, *limits) for name, each in sums.items()}
+    return {name: false_discovery_rates(each, basis.charged) for name, each in found.items()}
 
 
 def _basis(experiment: Experiment, fits: ToolFits, fit: FactorFit, options: Options) -> _Basis:
     """Further groups make it no less likely that a hidden factor coincides with the compared ones,
     and quieter ones would pass for a wider spread; so they have no part in λ, ρ and the charge."""
+    normalised = options.normalization in ("standard", "total") and not options.controls
     test, own = plain_test(experiment, fits), experiment.estimating()
     if not (test.errors > 0).any():
         raise InputError("No feature can be tested: each has too few reads, or does not vary.")
     test, factors = with_own_spreads(test, experiment)
-    normalised = options.normalization in ("standard", "total") and not options.controls
-    centring = centre(test) if normalised else 0.0
-    test, features, correlation = shifted(test, centring), len(test.t), feature_correlation(own)
+    centring: float | list[float] = 0.0
+    if normalised and experiment.design.joint:
+        pooled, centring = centred_jointly(fits.pooled)
+        test = plain_test(experiment, fits._replace(pooled=pooled))
+    elif normalised:
+        centring = centre(test)
+        test = shifted(test, centring)
+    features, correlation = len(test.t), feature_correlation(own)
     pvalues = (threshold_test(test, threshold) for threshold in (0, options.lfc_threshold))
     exposure = exposure_to_factors(correlation, *pvalues)
     inflation = 1.0
@@ -169,13 +178,18 @@ def _basis(experiment: Experiment, fits: ToolFits, fit: FactorFit, options: Opti
     return _Basis(
         test=test,
         centring=centring,
-        drift=abs(centre(test)) if options.controls else 0.0,
+        drift=_drift(test, fits) if options.controls else 0.0,
         widths=np.maximum(factors / np.median(factors), 1),
         inflation=inflation,
         correlation=correlation,
         charged=charge(features, effective_df(own.design), exposure),
         lead=required_lead(inflation, exposure),
     )
+
+
+def _drift(test: PlainTest, fits: ToolFits) -> float:
+    joint = test.profile is not None
+    return max(map(abs, centred_jointly(fits.pooled)[1] if joint else [centre(test)]))
 
 
 def _plain_candidate(basis: _Basis, threshold: float) -> Candidate:

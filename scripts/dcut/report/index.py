@@ -1,7 +1,7 @@
 """index.html: the contrasts of a study, its samples, and what the lists share."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ def write_index(
     study: WholeStudy,
     overlap: Overlap | None = None,
     drawn: Mapping[str, Picture] | None = None,
+    skipped: Sequence[str] = (),
     sets: Mapping[str, pd.DataFrame | None] | None = None,
 ) -> None:
     """`drawn` are the pictures of a report with the same samples, which need not be drawn again."""
@@ -44,6 +45,7 @@ def write_index(
         summaries=summaries,
         notes=sorted(about.items(), key=lambda note: -len(note[1])),
         samples=study.samples,
+        skipped=skipped,
         apart=study.apart,
         sets=sets_by_contrast(sets or {}),
         overlap=overlap,

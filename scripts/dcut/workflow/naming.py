@@ -12,7 +12,9 @@ from dcut.saving.ownership import is_own
 from dcut.workflow.folders import PREVIOUS
 
 NAME = r"\w[\w.+-]*"
+TESTS = {"slope": "slope_of", "any": "any_change_in"}
 LONGEST_NAME = 60  # characters; four bytes each still fit a file system's 255
+UNNAMED = "#"  # with a number; no name can start so
 
 
 def checked_name(name: str) -> str:
@@ -32,7 +34,7 @@ def default_name(options: Options, samples: str, counts: str | None, out: Path) 
 
     If those two, or weights, do not read back from the name, it ends in a hash of them.
     """
-    weights, slope = options.weights or {}, options.test == "slope"
+    weights = options.weights or {}
     treatment, reference = sides(options) or (options.treatment, options.reference)
     if treatment is None:
         from dcut.preparation.study import treatment_of
@@ -40,11 +42,12 @@ def default_name(options: Options, samples: str, counts: str | None, out: Path) 
         treatment = treatment_of(samples, options, counts)
     levels = {"treatment": treatment, "reference": str(reference)}
     name = re.sub(r"^\W", "_", "_vs_".join(map(_shortened, levels.values())))
-    name = f"slope_of_{_shortened(options.condition)}" if slope else name
+    if options.test != "difference":
+        name, levels = f"{TESTS[options.test]}_{_shortened(options.condition)}", {}
     subset = options.subset or {}
     parts = [(column, "-", sorted(set(subset[column]))) for column in sorted(subset)]
     if options.interaction:
-        parts.append((options.interaction, "-vs-", [str(options.interaction_reference)]))
+        parts.append((options.interaction, "-vs-", [options.interaction_reference or "rest"]))
     name += "".join(f".{column}{link}{'+'.join(chosen)}" for column, link, chosen in parts)
     words = [word for column, _, chosen in parts for word in (column, *chosen)]
     vague = not all(re.fullmatch(r"\w+", word) for word in words) or len(weights) > 2
@@ -55,6 +58,27 @@ def default_name(options: Options, samples: str, counts: str | None, out: Path) 
         name = f"{_plain(name)[: LONGEST_NAME - len(digest) - 1]}.{digest}"
     _refuse_other_question(out / name, options.condition, levels)
     return name
+
+
+def level_name(name: str, column: str, level: str) -> str:
+    """The name that the user gave, for one level of `split_by`; as `default_name` adds a subset."""
+    name = f"{name}.{column}-{level}"
+    if len(name) <= LONGEST_NAME and re.fullmatch(r"\w+", column + level):
+        return name
+    digest = hashlib.sha256(name.encode()).hexdigest()[:8]
+    return f"{_plain(name)[: LONGEST_NAME - len(digest) - 1]}.{digest}"
+
+
+def by_name(contrasts: list[tuple[str, Options]]) -> dict[str, Options]:
+    """The contrasts, if each has a folder of its own."""
+    folded = [name.casefold() for name, _ in contrasts]  # as on macOS's file system
+    for name, _ in contrasts:
+        if folded.count(name.casefold()) > 1:
+            raise InputError(
+                f"Two contrasts are named {name!r}; leave one out, or give each its own "
+                "`name` in the `contrasts` of a config file."
+            )
+    return dict(contrasts)
 
 
 def _refuse_other_question(folder: Path, condition: str, levels: dict[str, str]) -> None:
