@@ -10,7 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import bdtrc
 
-from dcut.discovery.pvalues import SMALLEST, benjamini_hochberg
+from dcut.attributes.plain import SMALLEST
+from dcut.discovery.pvalues import benjamini_hochberg
 from dcut.runtime.arrays import Bools, Floats, Ints
 
 FEWEST_GENES, MOST_GENES = 10, 500
