@@ -227,6 +227,26 @@ properties:
     type:
     - string
     - 'null'
+  annotation:
+    description: GTF, GFF3 or table that gives the features' symbols and other columns.
+    default: null
+    type:
+    - string
+    - 'null'
+  gene_sets:
+    description: GMT files of gene sets, by symbol or id, to test for an excess of calls.
+    default: null
+    type:
+    - string
+    - number
+    - boolean
+    - array
+    - 'null'
+    items:
+      type:
+      - string
+      - number
+      - boolean
   length_scaling:
     description: Scale a quantifier's counts for transcripts' lengths; false for 3'-tagged libraries.
     default: true
@@ -452,6 +472,10 @@ properties:
           $ref: '#/properties/transform'
         tx2gene:
           $ref: '#/properties/tx2gene'
+        annotation:
+          $ref: '#/properties/annotation'
+        gene_sets:
+          $ref: '#/properties/gene_sets'
         length_scaling:
           $ref: '#/properties/length_scaling'
         strand:

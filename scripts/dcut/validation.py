@@ -19,7 +19,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 from dcut.errors import InputError
-from dcut.options import COLUMNS_OPTIONS, JOINT_ATTRIBUTES, MOST_LABELS, Options
+from dcut.options import JOINT_ATTRIBUTES, LIST_OPTIONS, MOST_LABELS, Options
 from dcut.registry.attributes import ATTRIBUTES, attribute_of
 from dcut.registry.methods import METHODS
 
@@ -93,8 +93,8 @@ def parse_fields(kind: type[Any], given: Mapping[str, Any]) -> dict[str, Any]:
     known = {field.name: field for field in fields(kind)}
     refuse_unknown(given, known, "option")
     compound: dict[str, Callable[[Any], Any]] = {"attributes": _attributes, "subset": _subset}
-    compound["weights"], compound["label"] = _weights, parse_label
-    compound |= {name: partial(_columns, name) for name in COLUMNS_OPTIONS}
+    compound |= {name: partial(_columns, name) for name in LIST_OPTIONS}
+    compound |= {"weights": _weights, "label": parse_label}
     return {
         name: compound[name](value) if name in compound else _scalar(known[name], value)
         for name, value in given.items()

@@ -9,6 +9,7 @@ import pandas as pd
 
 from dcut.diagnostics.overlap import overlap
 from dcut.diagnostics.whole_study import WholeStudy
+from dcut.report.gene_sets import sets_by_contrast
 from dcut.report.joint_listing import list_joint
 from dcut.report.page import Picture, page_parts
 from dcut.report.plots import draw, sample_plots
@@ -28,6 +29,7 @@ def write_index(
     joint: pd.DataFrame | None = None,
     drawn: Mapping[str, Picture] | None = None,
     skipped: Sequence[str] = (),
+    sets: Mapping[str, pd.DataFrame | None] | None = None,
 ) -> None:
     """`joint` is the table of several contrasts. `drawn` are the pictures of a report with the same
     samples, which need not be drawn again."""
@@ -49,6 +51,7 @@ def write_index(
         samples=study.samples,
         skipped=skipped,
         apart=study.apart,
+        sets=sets_by_contrast(sets or {}),
         overlap=None if joint is None else overlap(joint, list(summaries)),
         listing=None if joint is None else list_joint(joint, list(summaries)),
         sets_shown=SETS_SHOWN,

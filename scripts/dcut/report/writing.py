@@ -13,7 +13,7 @@ from dcut.diagnostics.findings import Findings
 from dcut.diagnostics.normalized import log_normalized
 from dcut.preparation.study import Study
 from dcut.saving import workbook
-from dcut.saving.outputs import CONTRAST_FILES, FIGURE_FOLDER
+from dcut.saving.outputs import CONTRAST_FILES, FIGURE_FOLDER, GENE_SETS
 from dcut.saving.ownership import replacing
 from dcut.saving.table_text import write_text, write_values
 
@@ -31,7 +31,12 @@ def writing_contrast(
         text = json.dumps(findings.summary, indent=2, ensure_ascii=False, allow_nan=False)
         target("summary.json").write_text(text + "\n", "utf-8")
         write_values(log_normalized(study), target("normalized.tsv"))
-        with writing_table(findings.table, target("results.tsv"), target("results.xlsx")):
+        if sets := findings.gene_sets:
+            write_text(sets[0], target(GENE_SETS))
+        more = {"gene sets": sets[0]} if sets else {}
+        with writing_table(
+            findings.table, target("results.tsv"), target("results.xlsx"), more=more
+        ):
             from dcut.report.page import write_report  # while the workbook is being written
 
             report = target("report.html")
@@ -39,10 +44,12 @@ def writing_contrast(
 
 
 @contextmanager
-def writing_table(table: pd.DataFrame, text: Path, book: Path) -> Iterator[None]:
-    """Write a table as text and as a workbook; the latter while the block runs."""
+def writing_table(
+    table: pd.DataFrame, text: Path, book: Path, *, more: dict[str, pd.DataFrame] | None = None
+) -> Iterator[None]:
+    """Write a table as text, and while the block runs as a workbook with `more` sheets."""
     write_text(table, text)
     with ThreadPoolExecutor(1) as thread:
-        written = thread.submit(workbook.write_workbook, table, book)
+        written = thread.submit(workbook.write_workbook, table, book, more)
         yield
         written.result()

@@ -7,12 +7,13 @@ from typing import Any
 
 from dcut.errors import InputError
 from dcut.inputs.paths import expanded, is_h5ad
-from dcut.options import FILE_OPTIONS, LIST_OPTIONS, Options, option
+from dcut.options import COLUMNS_OPTIONS, FILE_OPTIONS, Options, option, with_paths
 from dcut.validation import is_custom, parse_fields, parse_options, refuse_unknown
 from dcut.workflow import ROOT
 from dcut.workflow.config_text import read_config_file
 from dcut.workflow.naming import UNNAMED, by_name, checked_name, default_name
 
+TEXT_LISTS = (*COLUMNS_OPTIONS, "label")
 TEXT_OPTIONS = (
     "name",
     "condition",
@@ -23,7 +24,7 @@ TEXT_OPTIONS = (
     "subject",
     "interaction",
     "interaction_reference",
-    *LIST_OPTIONS,
+    *TEXT_LISTS,
 )
 
 
@@ -133,8 +134,8 @@ def _contrast(
     refuse_unknown(given, ["name", *OPTION_KEYS], "option of a contrast")
     for key in TEXT_OPTIONS:
         value = given.get(key)
-        items = value if key in LIST_OPTIONS and isinstance(value, list | tuple) else [value]
-        if key not in LIST_OPTIONS and isinstance(value, list | tuple):
+        items = value if key in TEXT_LISTS and isinstance(value, list | tuple) else [value]
+        if key not in TEXT_LISTS and isinstance(value, list | tuple):
             raise InputError(
                 f"Option `{key}` was read as the list {value!r}; give each comparison its own "
                 "entry of `contrasts`. Brackets that are part of a name need quotes."
@@ -149,7 +150,7 @@ def _contrast(
     options = replace(options, attributes=attributes, cores=cores)
     for key in FILE_OPTIONS:
         if path := getattr(options, key):
-            files: dict[str, Any] = {key: _input_path(path, module)}
+            files: dict[str, Any] = {key: with_paths(path, lambda x: _input_path(x, module))}
             options = replace(options, **files)
     if name is not None:
         return checked_name(name), options
