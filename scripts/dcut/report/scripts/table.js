@@ -148,7 +148,7 @@ function openFeature(row) {
 /** Turn to the feature's row. A list that was searched for stays, and gains the feature. */
 function locate(row) {
   const query = search.value.trim();
-  if (!query || !shown.includes(row)) {
+  if (!(query || filter.value) || !shown.includes(row)) {
     const found = query && find(query);
     const isList = found && (found.exact.size || found.missing.length > 1);
     showOnly(!isList ? ids[row] : found.exact.has(row) ? query : `${query}, ${ids[row]}`, "");
