@@ -412,6 +412,20 @@ properties:
     type:
     - boolean
     - 'null'
+  label:
+    description: Ids or symbols for the volcano plot and the heat map; by default the strongest.
+    default: null
+    type:
+    - string
+    - number
+    - boolean
+    - array
+    - 'null'
+    items:
+      type:
+      - string
+      - number
+      - boolean
   seed:
     description: Seed of the permutations.
     default: 0
@@ -514,6 +528,8 @@ properties:
           $ref: '#/properties/lai_span'
         lai_exact:
           $ref: '#/properties/lai_exact'
+        label:
+          $ref: '#/properties/label'
         seed:
           $ref: '#/properties/seed'
         cores:
