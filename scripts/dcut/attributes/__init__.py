@@ -77,8 +77,14 @@ def compute_attributes(
     specs, numbers = named_attributes(options), range(len(labellings))[part]
     later = {name: name for name in specs if name in METHODS[options.method].defers}
     now = {name: spec for name, spec in specs.items() if name not in later}
-    tables, notes = _compute(now, experiment, labellings, options, numbers)
-    first, said = _compute(later, experiment, labellings, options, numbers[:1])
+    at_once = _small(experiment) and all(_threaded(spec, options) for spec in specs.values())
+    for spec in specs.values() if at_once else ():
+        _load(spec, options)  # two threads cannot import Numba at once
+    (tables, notes), (first, said) = thread_map(
+        lambda work: _compute(work[0], experiment, labellings, options, work[1]),
+        [(now, numbers), (later, numbers[:1])],
+        (options.cores or 1) if at_once and later else 1,
+    )
     rest = _Deferred(first, experiment, labellings, replace(options, attributes=()), numbers[1:])
     tables |= {n: replace(table, source=partial(rest.rows, n)) for n, table in first.items()}
     return {name: tables[name] for name in specs}, notes + said * (0 in numbers)
@@ -112,8 +118,7 @@ def _compute(
 ) -> tuple[dict[str, AttributeTable], list[str]]:
     """On a small table some attributes mostly hold the interpreter lock, so they take turns with
     those that release it. On a large one each runs alone, which needs less memory."""
-    small = experiment.values.size <= SMALL_TABLE
-    together = [name for name, spec in specs.items() if small and _threaded(spec, options)]
+    together = [n for n, spec in specs.items() if _small(experiment) and _threaded(spec, options)]
     tables: dict[str, AttributeTable] = {}
     with collected_warnings(logging.getLogger(__name__)) as notes:
         for names in filter(None, [together, *([n] for n in specs if n not in together)]):
@@ -142,6 +147,10 @@ def _rows(
     statistics = list(thread_map(lambda prepare: prepare(experiment), preparations, cores))
     rows = thread_map(lambda labels: [each(labels) for each in statistics], labellings, cores)
     return rows, statistics
+
+
+def _small(experiment: Experiment) -> bool:
+    return experiment.values.size <= SMALL_TABLE
 
 
 def _threaded(spec: Spec, options: Options) -> bool:

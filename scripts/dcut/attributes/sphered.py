@@ -90,6 +90,7 @@ def sphered_test(
     trend = _trend(np.einsum("ij,ij->i", sphered, sphered))
     sphered /= trend[:, None]
     squares = np.einsum("ij,ij->i", sphered, sphered)
+    each_squared = np.square(sphered if group else sphered[:0])
     factors = np.ascontiguousarray((sphered @ covariance.axes).T)
 
     def test(contrast: Floats) -> Scores:
@@ -104,7 +105,10 @@ def sphered_test(
         moderated = (prior_df * prior.prior_variance + df * variances) / total_df
         if group:
             small = np.argsort(-np.abs(contrast), kind="stable")[: group.samples.sum()]
-            own = np.square(sphered[:, small] - effects.T @ directions[:, small]).sum(axis=1)
+            inside = np.bincount(small, minlength=len(contrast)).astype(float)
+            part, (effect,) = directions[0] * inside, effects
+            own = each_squared @ inside - effect * (2 * (sphered @ part) - effect * (part @ part))
+            own = np.maximum(own, 0)  # Σ (w − b·u)² over those samples
             others = np.maximum(df * variances - own, 0)
             moderated, total_df = welch(moderated, total_df, own, others, df, group)
         expected = 1 / covariance.excess(covariance.power(directions, 0.5))

@@ -47,9 +47,9 @@ class _Basis(NamedTuple):
 
     Attributes
     ----------
-    test, centring, drift
-        The plain test, the effect that has been subtracted in it, and under controls the size of
-        the effect that most features have.
+    test, pvalues, centring, drift
+        The plain test, its p-values, the effect that has been subtracted in it, and under controls
+        the size of the effect that most features have.
     widths
         How much more than most features' standard errors Welch's correction has raised each one.
     inflation, correlation, charged, lead
@@ -57,6 +57,7 @@ class _Basis(NamedTuple):
     """
 
     test: PlainTest
+    pvalues: Floats
     centring: float | list[float]
     drift: float
     widths: Floats
@@ -170,13 +171,15 @@ def _basis(experiment: Experiment, fits: ToolFits, fit: FactorFit, options: Opti
         centring = centre(test)
         test = shifted(test, centring)
     features, correlation = len(test.t), feature_correlation(own)
-    pvalues = (threshold_test(test, threshold) for threshold in (0, options.lfc_threshold))
-    exposure = exposure_to_factors(correlation, *pvalues)
+    pvalues = threshold_test(test, options.lfc_threshold)
+    without = threshold_test(test, 0) if options.lfc_threshold else pvalues
+    exposure = exposure_to_factors(correlation, without, pvalues)
     inflation = 1.0
     if features >= FEWEST_FEATURES:
         inflation = (fit if own is experiment else Sphered(own).fit()).inflation
     return _Basis(
         test=test,
+        pvalues=pvalues,
         centring=centring,
         drift=_drift(test, fits) if options.controls else 0.0,
         widths=np.maximum(factors / np.median(factors), 1),
@@ -194,10 +197,9 @@ def _drift(test: PlainTest, fits: ToolFits) -> float:
 
 def _plain_candidate(basis: _Basis, threshold: float) -> Candidate:
     """Hidden factors lower Storey's π0 too, so it is believed only down to 1/λ²."""
-    pvalues = threshold_test(basis.test, threshold)
-    unchanged = max(unchanged_share(pvalues), min(basis.inflation**-2, 1))
+    unchanged = max(unchanged_share(basis.pvalues), min(basis.inflation**-2, 1))
     score = beyond_threshold(basis.test, threshold)
-    return Candidate(score, np.where(score == 0, 1, pvalues), unchanged)
+    return Candidate(score, np.where(score == 0, 1, basis.pvalues), unchanged)
 
 
 def _limits(fit: FactorFit, basis: _Basis, threshold: float) -> tuple[Floats, Floats]:

@@ -1,7 +1,9 @@
 """P-values, and their adjustment for multiple testing."""
 
+from functools import partial
+
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtr, stdtr
 
 from dcut.attributes.plain import SMALLEST, PlainTest
 from dcut.runtime.arrays import Floats
@@ -9,7 +11,8 @@ from dcut.runtime.arrays import Floats
 
 def t_test(statistic: Floats, df: float) -> Floats:
     """p = 2·P(T > |statistic|) on `df` degrees of freedom; normal if those are ∞."""
-    return np.asarray(np.maximum(2 * stdtr(df, -np.abs(statistic)), SMALLEST), float)
+    tail = ndtr if df == np.inf else partial(stdtr, df)
+    return np.asarray(np.maximum(2 * tail(-np.abs(statistic)), SMALLEST), float)
 
 
 def threshold_test(test: PlainTest, threshold: float) -> Floats:

@@ -73,7 +73,7 @@ def build_experiment(
         keys=(hashes >> np.uint64(1)).astype(np.int64),
         data_type=options.data_type,
         normalization=normalization,
-        library_sizes=tmm_library_sizes(values) if by_tmm else None,
+        library_sizes=tmm_library_sizes(values, options.cores or 1) if by_tmm else None,
     )
     return experiment, rows, notes
 

@@ -4,17 +4,19 @@ The choice of the reference sample and the ranks' ties follow edgeR's `calcNormF
 """
 
 import math
+from functools import partial
 
 import numpy as np
 
 from dcut.runtime.arrays import Bools, Floats
 from dcut.runtime.jit import kernel
+from dcut.runtime.threads import thread_map
 
 RATIO_TRIM = 0.3
 ABUNDANCE_TRIM = 0.05
 
 
-def tmm_library_sizes(counts: Floats) -> Floats:
+def tmm_library_sizes(counts: Floats, cores: int = 1) -> Floats:
     """Each sample's total times its TMM factor; the factors multiply to 1.
 
     The reference is the sample whose upper quartile, as a share of its total, is nearest the mean.
@@ -27,7 +29,8 @@ def tmm_library_sizes(counts: Floats) -> Floats:
         reference = np.argmin(np.abs(quartiles - quartiles.mean()))
     else:
         reference = np.argmax(np.sqrt(samples).sum(axis=1))
-    logs = np.array([_trimmed_mean(sample, samples[reference]) for sample in samples])
+    trimmed_mean = partial(_trimmed_mean, reference=samples[reference])
+    logs = np.array(list(thread_map(trimmed_mean, samples, cores)))
     sizes: Floats = totals * np.exp2(logs - logs.mean())
     return sizes
 

@@ -165,7 +165,7 @@ def with_unique_ids(table: Table, options: Options) -> Table:
 
 
 def _dates(ids: Texts) -> list[str]:
-    dates = list(filter(DATE.fullmatch, ids))
+    dates = [name for name in ids if not name.isalnum() and DATE.fullmatch(name)]
     numbers = set(filter(str.isdecimal, ids))
     if len(numbers) < RARE * len(ids):  # else they are ids, such as Entrez's
         dates += [name for name in numbers if len(name) == 5 and int(name) in DAY_NUMBERS]
