@@ -75,7 +75,7 @@ def compute_attributes(
     a warning that is returned.
     """
     specs, numbers = named_attributes(options), range(len(labellings))[part]
-    later = {name: name for name in specs if name in METHODS[options.method].defers}
+    later = {name: spec for name, spec in specs.items() if name in METHODS[options.method].defers}
     now = {name: spec for name, spec in specs.items() if name not in later}
     at_once = _small(experiment) and all(_threaded(spec, options) for spec in specs.values())
     for spec in specs.values() if at_once else ():
