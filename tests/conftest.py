@@ -15,6 +15,7 @@ SLOWEST = {"test_conda", "test_workflow", "test_installation", "test_paper_bench
 
 # `make test` installs conda and Git here.
 os.environ["PATH"] = f"{ROOT / '.tools/conda/condabin'}{os.pathsep}{os.environ['PATH']}"
+os.environ["CONDARC"] = str(ROOT / "tests/condarc.yaml")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -91,6 +91,7 @@ def test_a_job_sees_no_library_beside_snakemake(python_env, tmp_path):
     (tmp_path / "spy.py").write_text(SPY)
     files = write_study(tmp_path, *small_study()) | python_env
     config = {**files, "reference": "control", "attributes": "spy.py:spy", "permutations": 7}
+    config["engine"] = "native"  # else voom's own fit would need R's environment
     snakemake(tmp_path, *CONDA, "--config", *(f"{key}={value}" for key, value in config.items()))
     assert read_results(tmp_path / "results/treated_vs_control")[0]["spy"].notna().any()
 
