@@ -94,7 +94,8 @@ def test_no_real_study_is_refused_and_only_lanes_are_called_lanes(dataset, name)
     halves = np.where(np.arange(len(sheet)) % 2, "control", "treated")  # so that all take part
     continuous = name in ("meth_gse38873", "singh2002")
     data_type = "continuous" if continuous else "counts"
-    study = study_of(table, sheet.assign(condition=halves), data_type=data_type)
+    # Without the other columns: these made-up groups hold whole patients, which is rightly refused.
+    study = study_of(table, sheet[[]].assign(condition=halves), data_type=data_type)
     print(*(note for note in study.notes if "Check these" not in note), sep="\n")
     assert noted(study, "as replicates") == (name in ("dc_example", "seqc_coh"))
     assert not noted(study, "transform")

@@ -195,7 +195,8 @@ def test_a_folder_of_format_1_loses_no_file(command, tmp_path):
     with tarfile.open(ROOT / "tests/study_of_0.2.0.tar.xz") as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
         archive.extractall(tmp_path)
-    old = as_kept([tmp_path / "results/first" / name for name in RESULTS])
+    names = [name for name in RESULTS if name != "normalized.tsv"]  # which format 1 lacks
+    old = as_kept([tmp_path / "results/first" / name for name in names])
     assert_kept(old, tmp_path, run(command, tmp_path, configfile="my.yaml"))
 
 
