@@ -13,6 +13,7 @@ from dcut.discovery.candidates import (
     choose,
     false_discovery_rates,
     required_lead,
+    with_reserve,
 )
 from dcut.discovery.combination import combined, learn, scale_factors
 from dcut.discovery.pooling import pooled_pvalues
@@ -117,6 +118,12 @@ def test_the_choice_follows_the_manual(plain, adjusted, inflation, exposure, exp
     padj = {"plain": np.full(plain[1], plain[0]), "adjusted": np.full(adjusted[1], adjusted[0])}
     choice = choose(padj, required_lead(inflation, exposure))
     assert (choice.level, choice.chosen) == expected
+
+
+def test_the_adjusted_list_keeps_a_third_of_the_target_in_reserve_where_genes_correlate():
+    padj = np.array([0.02, 0.9, np.nan])
+    np.testing.assert_allclose(with_reserve(padj, 1), [0.03, 1, np.nan])
+    np.testing.assert_array_equal(with_reserve(padj, 0), padj)
 
 
 def test_wide_labellings_are_scaled_down_and_narrow_ones_not_up():

@@ -106,7 +106,7 @@ def test_documented_faults_in_real_cohorts(dataset):
     assert len(found["outlying"]) == 7 and samples.loc[found["outlying"], "bad_replicate"].all()
     assert not found["swapped"]
     assert named(*dataset("pickrell"), "female") == NOTHING
-    assert named(*dataset("seqc_coh"), "A") == NOTHING
+    assert named(*dataset("seqc_coh"), "A", subject="independent") == NOTHING
     for block in (None, "type"):
         assert named(*dataset("pasilla"), "untreated", block=block) == NOTHING
     assert named(*dataset("meth_gse38873"), "label0", data_type="continuous") == NOTHING

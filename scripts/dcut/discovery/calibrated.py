@@ -23,12 +23,14 @@ from dcut.discovery import caveats
 from dcut.discovery.adjusted import SELF_SCALED, adjusted_candidate, combine, defined_features
 from dcut.discovery.candidates import (
     BROAD,
+    RESERVE,
     Candidate,
     charge,
     choose,
     exposure_to_factors,
     false_discovery_rates,
     required_lead,
+    with_reserve,
 )
 from dcut.discovery.outcome import Discovery, calls_at, two_sided
 from dcut.discovery.pvalues import beyond_threshold, threshold_test, unchanged_share
@@ -52,8 +54,8 @@ class _Basis(NamedTuple):
         the size of the effect that most features have.
     widths
         How much more than most features' standard errors Welch's correction has raised each one.
-    inflation, correlation, charged, lead
-        λ, ρ, the false calls that a list is charged for, and the lead that the plain list needs.
+    inflation, correlation, exposure, charged, lead
+        λ, ρ, h, the false calls that a list is charged for, and the lead that the plain list needs.
     """
 
     test: PlainTest
@@ -63,6 +65,7 @@ class _Basis(NamedTuple):
     widths: Floats
     inflation: float
     correlation: float
+    exposure: float
     charged: float
     lead: float
 
@@ -104,11 +107,14 @@ def discover(
         used, sums = tables, combine(tables, basis.widths, options.cores or 1)
         candidates["adjusted"] = adjusted_candidate(sums, *limits)
         rates["adjusted"] = false_discovery_rates(candidates["adjusted"], basis.charged)
+    if sums:
+        rates["adjusted"] = with_reserve(rates["adjusted"], basis.exposure)
     (score, pvalue, _), padj = candidates[choice.chosen], rates[choice.chosen]
     calls, rule, adjusted = calls_at(options.fdr, padj, score), None, None
     if sums:
         weights = dict.fromkeys(tables, 0.0) | dict(zip(used, sums.weights.tolist(), strict=True))
         adjusted = {"pi0": candidates["adjusted"].unchanged, "weights": weights}
+        adjusted["reserve"] = RESERVE * basis.exposure
         if choice.chosen == "adjusted":
             rule = two_sided(sums.weights, sums.scores[0][calls[sums.defined] != 0], sums.factors)
 
@@ -152,7 +158,8 @@ def _each_attribute(
 ) -> dict[str, Floats]:
     sums = {name: combine({name: table}, basis.widths, cores=1) for name, table in tables.items()}
     found = {name: adjusted_candidate(each, *limits) for name, each in sums.items()}
-    return {name: false_discovery_rates(each, basis.charged) for name, each in found.items()}
+    rates = {name: false_discovery_rates(each, basis.charged) for name, each in found.items()}
+    return {name: with_reserve(padj, basis.exposure) for name, padj in rates.items()}
 
 
 def _basis(experiment: Experiment, fits: ToolFits, fit: FactorFit, options: Options) -> _Basis:
@@ -185,6 +192,7 @@ def _basis(experiment: Experiment, fits: ToolFits, fit: FactorFit, options: Opti
         widths=np.maximum(factors / np.median(factors), 1),
         inflation=inflation,
         correlation=correlation,
+        exposure=exposure,
         charged=charge(features, effective_df(own.design), exposure),
         lead=required_lead(inflation, exposure),
     )

@@ -11,6 +11,7 @@ CHARGE = 0.6  # false calls, times ∛features / df²
 UNMISTAKABLE = 0.005  # expected false calls; a list with fewer is charged in proportion
 BROAD = 2.8  # the squared inflation factor from which the longer list is simply taken
 CORRELATED = 0.1  # real replicates reach this correlation between features, simulated ones not
+RESERVE = 1 / 3  # the share of the target FDR that the adjusted candidate leaves unspent
 LEVELS = (0.05, 0.1, 0.25)  # the lists are compared at the first of these with any call
 
 
@@ -68,6 +69,15 @@ def false_discovery_rates(candidate: Candidate, charged: float) -> Floats:
     padj = np.full(len(candidate.pvalue), np.nan)
     padj[order] = np.clip(rates, pvalues, 1)
     return padj
+
+
+def with_reserve(padj: Floats, exposure: float) -> Floats:
+    """The adjusted candidate's `padj`, raised so that its lists keep to two thirds of the target.
+
+    The rest is spent in the few experiments in which a hidden factor passes for a broad change, so
+    that the plain list is taken and is largely false.
+    """
+    return np.minimum(padj / (1 - RESERVE * exposure), 1)
 
 
 def choose(padj: dict[str, Floats], lead: float) -> Choice:
