@@ -6,6 +6,8 @@ PYTEST_ARGS ?=
 WORKERS ?= 2
 MIRROR ?=
 BIN := .venv/bin
+# The tests start Python and conda hundreds of times, which is far slower without cached bytecode.
+unexport PYTHONDONTWRITEBYTECODE
 EXECUTORS := .tools/executors/.installed
 SNAKEMAKE := .tools/snakemake/bin/snakemake
 LOWEST := .tools/lowest
@@ -25,7 +27,7 @@ BUILD_DEBIAN := r-base-dev python3-dev libffi-dev libtirpc-dev libdeflate-dev li
 apt_install = { command -v apt-get >/dev/null || { echo "Please install $(2)." >&2; exit 1; }; \
 	$(APT) update -qq && $(APT) install -y -qq --no-install-recommends $(1); }
 
-.PHONY: example data test lowest wheels lint format schema sources setup r chromium firefox \
+.PHONY: example data test test-slow lowest wheels lint format schema sources setup r chromium firefox \
 	libreoffice slurm
 
 example: .venv/.installed
@@ -36,8 +38,11 @@ data: .venv/.test-installed
 	$(BIN)/snakemake gather_test_data --cores $(WORKERS) $(if $(MIRROR),--config 'mirror=$(MIRROR)')
 
 test: setup lint
-	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile --no-loadscope-reorder $(PYTEST_ARGS)
+	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile --no-loadscope-reorder -m 'not slow' $(PYTEST_ARGS)
 	PYTHONPATH=$(CURDIR)/$(dir $(H5AD)) $(BIN)/pytest -m h5ad
+
+test-slow: setup
+	$(BIN)/pytest --numprocesses=$(WORKERS) --dist=loadfile -m slow $(PYTEST_ARGS)
 
 # The example on the oldest versions that pyproject.toml allows. An extra can ask for newer ones,
 # so try each apart: make lowest EXTRA=h5ad

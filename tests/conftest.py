@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
-SLOWEST = {"test_conda", "test_workflow", "test_installation", "test_paper_benchmark"}
+SLOWEST = {"test_conda", "test_workflow", "test_installation", "test_ownership"}
 """These files start first, so that no worker is left alone with one at the end."""
 
 # `make test` installs conda and Git here.

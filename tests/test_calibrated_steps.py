@@ -120,10 +120,10 @@ def test_the_choice_follows_the_manual(plain, adjusted, inflation, exposure, exp
     assert (choice.level, choice.chosen) == expected
 
 
-def test_the_adjusted_list_keeps_a_third_of_the_target_in_reserve_where_genes_correlate():
-    padj = np.array([0.02, 0.9, np.nan])
-    np.testing.assert_allclose(with_reserve(padj, 1), [0.03, 1, np.nan])
-    np.testing.assert_array_equal(with_reserve(padj, 0), padj)
+@pytest.mark.parametrize(("calls", "exposure", "factor"), [(0, 1, 1.5), (2, 1, 1.2), (2, 0, 1)])
+def test_the_reserve_follows_the_manual(calls, exposure, factor):
+    padj = np.repeat([0.01, 0.5, 0.9, np.nan], [calls, 99 - calls, 1, 50])
+    np.testing.assert_allclose(with_reserve(padj, exposure), np.minimum(factor * padj, 1))
 
 
 def test_wide_labellings_are_scaled_down_and_narrow_ones_not_up():
@@ -223,7 +223,8 @@ def test_the_fdr_holds_over_draws_of_the_example():
 def test_each_candidate_finds_its_own_kind_of_change_and_gives_all(chosen, changes, factors):
     result = analyze(experiment(0, (6, 6), changes, factors=factors))
     table, details = result.table, result.summary["discovery"]
-    counts = {name: (table[f"padj_{name}"] <= 0.05).sum() for name in ("plain", "adjusted")}
+    levels = {"plain": 0.05, "adjusted": 0.05 / (1 - details["adjusted"]["reserve"])}
+    counts = {name: (table[f"padj_{name}"] <= level).sum() for name, level in levels.items()}
     assert (details["chosen"], details["calls"]) == (chosen, counts)
     assert counts[chosen] > max(30, min(counts.values()))
     assert all(f"{count:,}" in details["reason"] for count in counts.values())

@@ -45,7 +45,9 @@ def python_env(tmp_path):
 
 
 @pytest.mark.usefixtures("needs_r")
-@pytest.mark.parametrize("place", SNAKEMAKES)
+@pytest.mark.parametrize(
+    "place", ["alone", pytest.param("beside other libraries", marks=pytest.mark.slow)]
+)
 def test_the_default_attributes_find_the_knockdown_in_pasilla(place, dataset, python_env, tmp_path):
     require(os.access(SNAKEMAKES[place][0], os.X_OK), f"Snakemake {place}")
     counts, samples = dataset("pasilla")
@@ -98,7 +100,10 @@ def test_a_job_sees_no_library_beside_snakemake(python_env, tmp_path):
 
 @pytest.mark.parametrize(
     "extras",
-    [([KEEP], [*CONDA, KEEP], CONDA, [KEEP]), ([], CONDA, [*CONDA, "--forceall"], [])],
+    [
+        ([KEEP], [*CONDA, KEEP], CONDA, [KEEP]),
+        pytest.param(([], CONDA, [*CONDA, "--forceall"], []), marks=pytest.mark.slow),
+    ],
     ids=["by Snakemake", "begun and ended without it"],
 )
 def test_a_folder_is_continued_under_another_pandas(python_env, tmp_path, extras):

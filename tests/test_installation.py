@@ -113,7 +113,7 @@ def write_parent(project, source):
     (project / "Snakefile").write_text(PARENT.format(source=source, config=config))
 
 
-@pytest.mark.parametrize("kind", ["wheel", "git"])
+@pytest.mark.parametrize("kind", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_an_installation_carries_the_workflow_and_runs_it(kind, repository, bare, project):
     if kind == "wheel":
         build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", bare.bin]
@@ -187,7 +187,7 @@ def served(repository):
         server.shutdown()
 
 
-@pytest.mark.parametrize("kind", ["github", "http"])
+@pytest.mark.parametrize("kind", ["github", pytest.param("http", marks=pytest.mark.slow)])
 def test_a_module_by_url_brings_its_package(kind, repository, served, bare, project):
     source = repr(f"{served}/Snakefile")
     if kind == "github":  # git is told to find that host's repositories in a folder

@@ -176,6 +176,7 @@ def test_paper_preset_plans_the_papers_own_data(tmp_path):
     assert "COH" not in jobs
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("needs_r")
 def test_smoke_preset_makes_everything_from_the_published_files(data, tmp_path):
     config = ["--config", "preset=smoke", f"mirror={data / 'mirror'}"]

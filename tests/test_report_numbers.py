@@ -58,7 +58,7 @@ def test_an_attribute_alone_makes_the_calls_of_an_analysis_with_only_that_attrib
     "options",
     [
         {},
-        {"attributes": "voom,ranksum,deseq2"},
+        {"attributes": "deseq2,sphered"},
         {"method": "bei2016"},
         {"method": "bei2016", "attributes": "sam_t"},
         {"method": "lai2010", "fdr": 0.123},

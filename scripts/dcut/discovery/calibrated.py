@@ -23,13 +23,13 @@ from dcut.discovery import caveats
 from dcut.discovery.adjusted import SELF_SCALED, adjusted_candidate, combine, defined_features
 from dcut.discovery.candidates import (
     BROAD,
-    RESERVE,
     Candidate,
     charge,
     choose,
     exposure_to_factors,
     false_discovery_rates,
     required_lead,
+    reserve,
     with_reserve,
 )
 from dcut.discovery.outcome import Discovery, calls_at, two_sided
@@ -108,13 +108,14 @@ def discover(
         candidates["adjusted"] = adjusted_candidate(sums, *limits)
         rates["adjusted"] = false_discovery_rates(candidates["adjusted"], basis.charged)
     if sums:
+        unspent = reserve(rates["adjusted"], basis.exposure)
         rates["adjusted"] = with_reserve(rates["adjusted"], basis.exposure)
     (score, pvalue, _), padj = candidates[choice.chosen], rates[choice.chosen]
     calls, rule, adjusted = calls_at(options.fdr, padj, score), None, None
     if sums:
         weights = dict.fromkeys(tables, 0.0) | dict(zip(used, sums.weights.tolist(), strict=True))
         adjusted = {"pi0": candidates["adjusted"].unchanged, "weights": weights}
-        adjusted["reserve"] = RESERVE * basis.exposure
+        adjusted["reserve"] = unspent
         if choice.chosen == "adjusted":
             rule = two_sided(sums.weights, sums.scores[0][calls[sums.defined] != 0], sums.factors)
 

@@ -11,7 +11,8 @@ CHARGE = 0.6  # false calls, times ∛features / df²
 UNMISTAKABLE = 0.005  # expected false calls; a list with fewer is charged in proportion
 BROAD = 2.8  # the squared inflation factor from which the longer list is simply taken
 CORRELATED = 0.1  # real replicates reach this correlation between features, simulated ones not
-RESERVE = 1 / 3  # the share of the target FDR that the adjusted candidate leaves unspent
+RESERVE = 1 / 3  # the most of the target FDR that the adjusted candidate leaves unspent
+SPARSE = 0.02  # the share of called features at which it leaves half as much
 LEVELS = (0.05, 0.1, 0.25)  # the lists are compared at the first of these with any call
 
 
@@ -71,13 +72,19 @@ def false_discovery_rates(candidate: Candidate, charged: float) -> Floats:
     return padj
 
 
-def with_reserve(padj: Floats, exposure: float) -> Floats:
-    """The adjusted candidate's `padj`, raised so that its lists keep to two thirds of the target.
+def reserve(padj: Floats, exposure: float) -> float:
+    """The share of the target that the adjusted candidate, with this `padj`, leaves unspent.
 
-    The rest is spent in the few experiments in which a hidden factor passes for a broad change, so
-    that the plain list is taken and is largely false.
+    It pays for the few experiments in which a hidden factor passes for a broad change, so that the
+    plain list is taken. That list is the more false, the fewer features truly change.
     """
-    return np.minimum(padj / (1 - RESERVE * exposure), 1)
+    called = np.mean(padj[~np.isnan(padj)] <= LEVELS[0])
+    return float(RESERVE * exposure / (1 + called / SPARSE))
+
+
+def with_reserve(padj: Floats, exposure: float) -> Floats:
+    """`padj`, raised so that every list keeps the `reserve`."""
+    return np.minimum(padj / (1 - reserve(padj, exposure)), 1)
 
 
 def choose(padj: dict[str, Floats], lead: float) -> Choice:

@@ -27,7 +27,8 @@ def reason(choice: Choice, lead: float, inflation: float, lacking: str) -> str:
     return (
         f"The {choice.chosen} candidate gives the list. At an FDR of {choice.level:g}, the plain "
         f"one has {plain:,} call{'s' * (plain != 1)} and the adjusted one {adjusted:,}, before "
-        f"its weights and its reserve are applied. With an inflation factor of {inflation:.2f}, {rule}."
+        f"its weights and its reserve are applied. "
+        f"With an inflation factor of {inflation:.2f}, {rule}."
     )
 
 
