@@ -30,7 +30,7 @@ from dcut.runtime.threads import thread_map
 
 CAVEAT = (
     "The FDR of method bei2016 is the paper's estimate, which does not hold on real samples: "
-    "expect more false calls than the target. See docs/calibrated.md."
+    "expect more false calls than the target. See docs/bei2016.md."
 )
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from dcut.inputs import limits
 from dcut.inputs.decoding.files import Document
 
-RECORD = re.compile(r"[^#\t]+\t[^\t]*\t[^\t]+\t *\d+ *\t *\d+ *\t[^\t]*\t[^\t]+\t[^\t]*\t.*\w[ =]")
+RECORD = re.compile(r"[^#\t]+\t[^\t]*\t[^\t]+\t *\d+ *\t *\d+ *\t[^\t]*\t[^\t]+\t[^\t]*\t.*\w[\s=]")
 PART = re.compile(r"exon|intron|.*(utr|codon)", re.IGNORECASE)
 FIELDS = 9
 
@@ -25,7 +25,7 @@ def read_attributes(document: Document, keys: Sequence[str]) -> pd.DataFrame:
     GFF3's exons and the like are left out, since their `Parent` says all that they do.
     """
     names = "|".join(map(re.escape, keys))
-    attribute = re.compile(rf';[ "]*({names})(?:=| +"*)([^";\t\n]*)')
+    attribute = re.compile(rf';[\s"]*({names})(?:=|\s+"*)([^";\t\n]*)')
     records: dict[tuple[str, ...], None] = {}
     with document.open() as lines:
         for line in lines:
