@@ -10,7 +10,7 @@ from dcut_benchmark.fdr.own_methods import BASELINE
 TARGET = 0.05
 COLOURS = ("#0072B2", "#D55E00", "#999999", "#009E73", "#CC79A7", "#E69F00")
 SIGNALS = {
-    "real": "the study's\nown",
+    "real": "real",
     **{f"transplanted{share}": f"{share}%" for share in (50, 20, 5, 1)},
     "none": "none",
 }
